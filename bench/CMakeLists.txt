@@ -2,7 +2,7 @@
 # These rules only let the linters see the same files.
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 list(FILTER sources EXCLUDE REGEX "solvers/hypre\\.c$")
-list(FILTER sources EXCLUDE REGEX "/sparse/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/(sparse|ranks)/[^/]*$")
 add_library(bench-objects OBJECT EXCLUDE_FROM_ALL ${sources})
 target_include_directories(bench-objects PRIVATE harness)
 add_library(task-peer-objects OBJECT EXCLUDE_FROM_ALL tasks/peers/openmp.c tasks/peers/starpu.c)
@@ -10,6 +10,12 @@ set(peers ${PROJECT_BINARY_DIR}/linters/peers/usr) # scripts/lint unpacks them
 target_include_directories(task-peer-objects SYSTEM PRIVATE
                            ${peers}/include/starpu/1.3 ${peers}/lib/llvm-22/lib/clang/22/include)
 target_compile_options(task-peer-objects PRIVATE -fopenmp)
+if(HEDDLE_MPI)
+    add_library(ranks-objects OBJECT EXCLUDE_FROM_ALL ranks/cholesky.c ranks/heddle.c ranks/starpu.c)
+    target_include_directories(ranks-objects PRIVATE harness)
+    target_include_directories(ranks-objects SYSTEM PRIVATE ${peers}/include/starpu/1.3)
+    target_link_libraries(ranks-objects PRIVATE heddle-mpi)
+endif()
 
 add_subdirectory(sparse)
 

@@ -12,7 +12,7 @@ ALLOWED = {
     "host": ["base/"],
     "tasks": ["base/", "host/"],
     "sparse": ["base/", "host/support/"],
-    "mpi": ["base/", "host/support/", "sparse/"],
+    "mpi": ["base/", "host/support/", "sparse/", "tasks/layer.h"],
     "cli": ["base/", "host/support/"],
 }
 # Other people's headers that only one part may use: the device must never load LLVM.

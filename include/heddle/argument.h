@@ -74,7 +74,8 @@ typedef enum hd_arg_kind {
     HD_ARG_WORK,          /* as.natural */
     HD_ARG_CALLBACK,      /* as.callback */
     HD_ARG_TICKET,        /* as.object, an hd_ticket to fill in */
-    HD_ARG_AFTER_TASK     /* as.ticket */
+    HD_ARG_AFTER_TASK,    /* as.ticket */
+    HD_ARG_RANK           /* as.integer */
 } hd_arg_kind;
 
 enum { HD_RAW_HANDLE = 255 }; /* a cl_mem, which must not be taken for the host's memory */

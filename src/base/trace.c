@@ -33,6 +33,8 @@ struct hd_trace {
     /* The process whose thread holds the lock, or 0. After a fork a mutex could stay locked. */
     _Atomic pid_t holder;
     pid_t process; /* whose records are pending */
+    int rank;      /* or -1 */
+    int64_t shift; /* from this machine's clock to the file's */
     struct hd_writer pending;
     uint64_t flushed;
     uint32_t last_lane;
@@ -46,7 +48,28 @@ uint64_t hd_trace_now(void)
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
+static int64_t own_clock(void)
+{
+    struct timespec day;
+    clock_gettime(CLOCK_REALTIME, &day);
+    return day.tv_sec * 1000000 + (day.tv_nsec - (int64_t)hd_trace_now()) / 1000;
+}
+
+/* As Open MPI's launcher, MPICH's and Slurm's give it. */
+static int own_rank(void)
+{
+    const char *text = secure_getenv("PMIX_RANK") ?: secure_getenv("PMI_RANK") ?: "";
+    char *end;
+    long rank = strtol(text, &end, 10);
+    return *text && !*end && rank >= 0 && rank < HD_TRACE_FIRST_RANK ? (int)rank : -1;
+}
+
 /* Records */
+
+static int shown_process(const struct hd_trace *trace)
+{
+    return trace->rank < 0 ? trace->process : HD_TRACE_FIRST_RANK + trace->rank;
+}
 
 /* For our own short pieces. Other people's text goes through put_string. */
 __attribute__((format(printf, 2, 3))) static void put(struct hd_writer *out, const char *format,
@@ -93,7 +116,7 @@ static void put_sizes(struct hd_writer *out, const char *key, const uint64_t siz
 static void put_name(struct hd_trace *trace, const char *kind, uint32_t row, const char *name)
 {
     put(&trace->pending, ",\n{\"ph\":\"M\",\"name\":\"%s\",\"pid\":%d,\"tid\":%u,\"args\":{", kind,
-        trace->process, row);
+        shown_process(trace), row);
     put_string(&trace->pending, "name", name);
     put(&trace->pending, "}}");
 }
@@ -120,11 +143,11 @@ static void put_record(struct hd_trace *trace, const struct hd_trace_record *rec
 {
     struct hd_writer *out = &trace->pending;
     uint32_t row = record->track ? choose_lane(trace, record) : (uint32_t)gettid();
-    put(out, ",\n{\"ph\":\"X\",\"pid\":%d,\"tid\":%u,", trace->process, row);
+    put(out, ",\n{\"ph\":\"X\",\"pid\":%d,\"tid\":%u,", shown_process(trace), row);
     put_string(out, "cat", record->category);
     hd_put_raw(out, ",", 1);
     put_string(out, "name", record->name);
-    put_time(out, "ts", record->start);
+    put_time(out, "ts", record->start + (uint64_t)trace->shift);
     put_time(out, "dur", elapsed(record->start, record->end));
     put(out, ",\"args\":{\"thread\":%d", record->thread ? record->thread : gettid());
     if (record->track) {
@@ -173,10 +196,11 @@ static bool start_file(int fd)
 {
     char head[256];
     snprintf(head, sizeof head,
-             "{\"otherData\":{\"heddle_trace\":%d},\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
+             "{\"otherData\":{\"heddle_trace\":%d,\"clock_us\":%" PRId64 "},"
+             "\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
              "{\"ph\":\"M\",\"name\":\"process_sort_index\",\"pid\":%d,\"tid\":%d,"
              "\"args\":{\"sort_index\":0}}%s",
-             HD_TRACE_VERSION, getpid(), getpid(), tail);
+             HD_TRACE_VERSION, own_clock(), getpid(), getpid(), tail);
     return ftruncate(fd, 0) == 0 && write_at(fd, (struct hd_bytes){head, strlen(head)}, 0);
 }
 
@@ -213,6 +237,15 @@ static void write_pending(struct hd_trace *trace)
     trace->flushed = hd_trace_now();
 }
 
+/* 0 if the file does not say. */
+static int64_t clock_of_file(int fd)
+{
+    static const char key[] = "\"clock_us\":";
+    char head[128] = "";
+    const char *found = pread(fd, head, sizeof head - 1, 0) > 0 ? strstr(head, key) : NULL;
+    return found ? strtoll(found + sizeof key - 1, NULL, 10) : 0;
+}
+
 static bool join_or_start(int fd)
 {
     struct stat status;
@@ -238,6 +271,8 @@ struct hd_trace *hd_trace_open(const char *path, enum hd_trace_writer writer)
     trace->presence = hd_file_move_up(open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666));
     if (trace->presence >= 0 && join_or_start(trace->presence))
         trace->path = realpath(path, NULL);
+    if (trace->path && (trace->rank = own_rank()) >= 0)
+        trace->shift = hd_trace_shift(own_clock(), clock_of_file(trace->presence));
     if (trace->path)
         return trace;
     int cause = errno;
@@ -285,7 +320,10 @@ void hd_trace_add(struct hd_trace *trace, const struct hd_trace_record *record)
     int saved = errno;
     if (!enter(trace)) {
         trace->process = getpid();
-        put_name(trace, "process_name", (uint32_t)trace->process, program_invocation_short_name);
+        char rank[16];
+        snprintf(rank, sizeof rank, "rank %d", trace->rank);
+        put_name(trace, "process_name", (uint32_t)trace->process,
+                 trace->rank < 0 ? program_invocation_short_name : rank);
     }
     if (!trace->broken) {
         put_record(trace, record);

@@ -10,6 +10,19 @@
 
 enum { HD_TRACE_VERSION = 1, HD_TRACE_LANES = 256 };
 
+/* Under an MPI launcher a process is known by this plus its rank, as process ids repeat from one
+ * machine to the next. Linux has none so high. */
+enum { HD_TRACE_FIRST_RANK = 1 << 22 };
+
+/* A file's `clock_us` is the time of day, in microseconds, at which its clock read 0. This returns
+ * the nanoseconds to add to times by one such clock to get those by another. */
+static inline int64_t hd_trace_shift(int64_t from, int64_t to)
+{
+    enum { SAME_CLOCK = 1000 };
+    return from && to && (from - to > SAME_CLOCK || to - from > SAME_CLOCK) ? 1000 * (from - to)
+                                                                            : 0;
+}
+
 /* A process has at most one writer of each kind, which keeps their tracks apart. */
 enum hd_trace_writer { HD_TRACE_DEVICE = 1, HD_TRACE_HOST, HD_TRACE_TASKS, HD_TRACE_COMMAND };
 

@@ -14,7 +14,9 @@
 enum { MOST_ACTIVITIES = 25, MOST_ROWS = 12, MOST_OVERLAPS = 8 };
 
 struct request {
-    const char *path, *picture;
+    char **paths;
+    size_t count;
+    const char *picture;
     bool json, no_picture;
     double from, to; /* in milliseconds */
 };
@@ -151,17 +153,18 @@ static void print_json(const struct hd_timeline *t, const char *picture)
 static char *choose_picture(const struct request *request)
 {
     struct stat trace, picture;
-    bool is_file = stat(request->path, &trace) == 0 && S_ISREG(trace.st_mode);
+    const char *first = request->paths[0];
+    bool is_file = stat(first, &trace) == 0 && S_ISREG(trace.st_mode);
     if (request->no_picture || (!request->picture && !is_file))
         return NULL;
-    const char *dot = strrchr(request->path, '.');
-    int stem = (int)(dot && strcmp(dot, ".json") == 0 ? (size_t)(dot - request->path)
-                                                      : strlen(request->path));
+    const char *dot = strrchr(first, '.');
+    int stem = (int)(dot && strcmp(dot, ".json") == 0 ? (size_t)(dot - first) : strlen(first));
     char *path = request->picture ? hd_cli_format("%s", request->picture)
-                                  : hd_cli_format("%.*s.svg", stem, request->path);
-    if (is_file && stat(path, &picture) == 0 && picture.st_dev == trace.st_dev &&
-        picture.st_ino == trace.st_ino)
-        hd_cli_refuse("the picture '%s' would replace the trace", path);
+                                  : hd_cli_format("%.*s.svg", stem, first);
+    for (size_t i = 0; i < request->count && stat(path, &picture) == 0; i++)
+        if (stat(request->paths[i], &trace) == 0 && S_ISREG(trace.st_mode) &&
+            picture.st_dev == trace.st_dev && picture.st_ino == trace.st_ino)
+            hd_cli_refuse("the picture '%s' would replace the trace", path);
     return path;
 }
 
@@ -172,7 +175,7 @@ static void draw(const struct hd_timeline *t, const struct request *request, con
         hd_cli_fail("--from is %g ms, but the trace ends after %s", request->from,
                     time_label(length).text);
     struct hd_output output = hd_output_start(path);
-    hd_timeline_draw(t, basename(request->path), llrint(1e6 * request->from),
+    hd_timeline_draw(t, basename(request->paths[0]), llrint(1e6 * request->from),
                      llrint(fmin(1e6 * request->to, length)), output.stream);
     hd_output_finish(&output);
 }
@@ -186,18 +189,17 @@ static struct request read_request(int argc, char **argv)
                                             {"to", required_argument, NULL, 't'},
                                             HD_HELP_OPTION,
                                             {0}};
-    struct request request = {.to = INFINITY};
+    struct request request = {hd_cli_allocate((size_t)argc, sizeof *argv), .to = INFINITY};
     for (int option; (option = hd_cli_next_word(argc, argv, "", options)) != -1;) {
-        if (option == HD_WORD && request.path)
-            hd_cli_refuse("takes one file, but was also given '%s'", optarg);
-        request.path = option == HD_WORD ? optarg : request.path;
+        if (option == HD_WORD)
+            request.paths[request.count++] = optarg;
         request.picture = option == 's' ? optarg : request.picture;
         request.from = option == 'f' ? hd_cli_number("--from", optarg) : request.from;
         request.to = option == 't' ? hd_cli_number("--to", optarg) : request.to;
         request.json |= option == 'j';
         request.no_picture |= option == 'n';
     }
-    if (!request.path)
+    if (!request.count)
         hd_cli_refuse("name the trace to read");
     if (request.from >= request.to)
         hd_cli_refuse("--from must be less than --to");
@@ -209,7 +211,7 @@ static int run(int argc, char **argv)
     struct request request = read_request(argc, argv);
     char *picture = choose_picture(&request);
     struct hd_timeline timeline = {0};
-    hd_timeline_read(&timeline, request.path);
+    hd_timeline_read(&timeline, request.count, request.paths);
     hd_timeline_sum(&timeline);
     if (!request.json && timeline.bar_count)
         print_text(&timeline);
@@ -222,6 +224,7 @@ static int run(int argc, char **argv)
     else if (picture)
         printf("\nDrew %s\n", picture);
     free(picture);
+    free(request.paths);
     return HD_EXIT_SUCCESS;
 }
 
@@ -229,9 +232,10 @@ const struct hd_command hd_trace_command = {
     .name = "trace",
     .summary = "sum up a trace and draw it",
     .help =
-        "Usage: heddle trace FILE [OPTION...]\n\n"
+        "Usage: heddle trace FILE... [OPTION...]\n\n"
         "Prints the totals and overlaps of a trace, and draws it as a Gantt chart beside FILE.\n"
-        "'heddle exec --trace FILE' and HEDDLE_TRACE=FILE record one. Perfetto opens it too.\n\n"
+        "'heddle exec --trace FILE' and HEDDLE_TRACE=FILE record one. Perfetto opens it too.\n"
+        "Several files, as from the machines of an MPI job, are merged by their time of day.\n\n"
         "  --svg FILE  draw it there\n"
         "  --no-svg    draw nothing\n"
         "  --from MS   start the picture this many milliseconds after the first record\n"

@@ -10,7 +10,9 @@ target_compile_options(heddle-mpi PRIVATE -fcx-fortran-rules -fno-math-errno)
 target_include_directories(heddle-mpi SYSTEM PUBLIC ${MPI_C_INCLUDE_DIRS})
 target_link_libraries(heddle-mpi PUBLIC heddle heddle-sparse ${MPI_C_LIBRARIES}
                       PRIVATE heddle-support heddle-base OpenMP::OpenMP_C m)
-target_link_options(heddle-mpi PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL)
+# It is never unloaded, since MPI_Finalize calls it.
+target_link_options(heddle-mpi PRIVATE
+    LINKER:-Bsymbolic-functions LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
 install(TARGETS heddle-mpi EXPORT Heddle LIBRARY DESTINATION lib)
 
 list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE mpi_flags)

@@ -7,6 +7,7 @@
 #include "base/trace.h"
 #include "host/support/settings.h"
 #include "tasks/drivers/drivers.h"
+#include "tasks/layer.h"
 #include "tasks/policies/models.h"
 #include "tasks/policies/scheduler.h"
 
@@ -41,18 +42,6 @@ void hd_error_prefix(hd_error *e, const char *format, ...)
     vsnprintf(e->message, sizeof e->message, format, arguments);
     va_end(arguments);
     hd_error_append(e, "%s", rest);
-}
-
-static _Thread_local bool in_hook;
-
-bool hd_hook_begin(void)
-{
-    return !in_hook && (in_hook = true);
-}
-
-void hd_hook_end(void)
-{
-    in_hook = false;
 }
 
 /* The trace, which all runtimes share */
@@ -94,8 +83,8 @@ static void *stop(void *argument)
             free(runtime->workers[i].frame.scratch);
         }
     }
-    if (runtime->hooks.stop)
-        runtime->hooks.stop(runtime->hook_context);
+    if (runtime->layer)
+        runtime->layer->stop(runtime);
     hd_dot_close(runtime);
     hd_trace_flush(runtime->trace);
     hd_slots_free(&runtime->slots);
@@ -121,6 +110,8 @@ void hd_runtime_drop(hd_runtime *runtime)
 static void destroy(void *object)
 {
     hd_runtime *runtime = object;
+    if (runtime->layer)
+        runtime->layer->leave(runtime);
     if (runtime->users > 1 && !hd_worker_in(runtime))
         drain(runtime);
     hd_runtime_drop(runtime);
@@ -130,7 +121,20 @@ static const struct hd_class runtime_class = {"runtime", sizeof(hd_runtime), des
 
 /* Starting */
 
-enum { WORKERS, DEVICES, DEVICE_MEMORY, COPIES, POLICY, MODELS, PENDING, BRIEF, BIND, GRAPH, KEYS };
+enum {
+    WORKERS,
+    DEVICES,
+    DEVICE_MEMORY,
+    COPIES,
+    POLICY,
+    MODELS,
+    PENDING,
+    BRIEF,
+    BIND,
+    GRAPH,
+    CACHE,
+    KEYS
+};
 
 /* 0 if the setting is not given. */
 static uint64_t read_number(hd_error *e, const struct hd_setting *setting, uint64_t most,
@@ -170,13 +174,15 @@ static void make_workers(hd_error *e, hd_runtime *runtime, unsigned cpus, unsign
 }
 
 static void start(hd_error *e, hd_runtime *runtime, const struct hd_setting *keys,
-                  const hd_policy *policy, void *state)
+                  const hd_policy *policy, void *state, const struct hd_topology *share)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     struct hd_topology topology;
     struct hd_device_list devices = {0};
     if (!hd_topology_read(&topology))
         hd_fail(e, HD_ERR_SETTING, "HEDDLE_THREADS must be a number from 1 to %d", HD_MAX_THREADS);
+    if (share)
+        topology = *share;
     if (policy && keys[POLICY].choice)
         hd_fail(e, HD_ERR_SETTING, "a runtime with the caller's policy takes no policy=");
     unsigned cpus = (unsigned)read_number(e, &keys[WORKERS], HD_MAX_THREADS, false);
@@ -188,6 +194,7 @@ static void start(hd_error *e, hd_runtime *runtime, const struct hd_setting *key
     runtime->limit = runtime->check_at =
         limit ?: USUAL_LIMIT + LIMIT_PER_WORKER * (uint64_t)(cpus - 1);
     runtime->runs_brief = !keys[BRIEF].choice && !policy;
+    runtime->checks = hd_tasks_are_checked();
     runtime->scheduler = policy ? &hd_users_policy
                          : keys[POLICY].choice == 2 || (!keys[POLICY].choice && drivers)
                              ? &hd_earliest_finish
@@ -208,7 +215,8 @@ static void start(hd_error *e, hd_runtime *runtime, const struct hd_setting *key
     hd_workers_start(e, runtime, keys[BIND].choice ? &topology.allowed : NULL);
 }
 
-static hd_runtime *make(hd_error *e, const char *settings, const hd_policy *policy, void *state)
+static hd_runtime *make(hd_error *e, const char *settings, const hd_policy *policy, void *state,
+                        const struct hd_topology *share, uint64_t *cache)
 {
     struct hd_setting keys[KEYS] = {
         [WORKERS] = {.key = "workers"},
@@ -221,8 +229,9 @@ static hd_runtime *make(hd_error *e, const char *settings, const hd_policy *poli
         [BRIEF] = {.key = "brief", .choices = "inline|queue"},
         [BIND] = {.key = "bind", .choices = "off|on"},
         [GRAPH] = {.key = "graph"},
+        [CACHE] = {.key = "cache"},
     };
-    hd_runtime *runtime = hd_settings_parse(e, "a runtime", settings, KEYS, keys)
+    hd_runtime *runtime = hd_settings_parse(e, "a runtime", settings, share ? KEYS : CACHE, keys)
                               ? hd_lingering_new(e, &runtime_class)
                               : NULL;
     if (!runtime)
@@ -231,13 +240,21 @@ static hd_runtime *make(hd_error *e, const char *settings, const hd_policy *poli
     runtime->epoch = 1;
     runtime->deputy_ticking = true;
     hd_submit_lock_init(&runtime->submit, &hd_this_worker);
-    start(e, runtime, keys, policy, state);
+    if (share)
+        *cache = read_number(e, &keys[CACHE], INT64_MAX, true) ?: *cache;
+    start(e, runtime, keys, policy, state, share);
     return hd_object_publish(e, runtime);
 }
 
 hd_runtime *hd_runtime_new(hd_error *e, const char *settings)
 {
-    return make(e, settings, NULL, NULL);
+    return make(e, settings, NULL, NULL, NULL, NULL);
+}
+
+hd_runtime *hd_runtime_on_share(hd_error *e, const char *settings, const struct hd_topology *share,
+                                uint64_t *cache)
+{
+    return make(e, settings, NULL, NULL, share, cache);
 }
 
 hd_runtime *hd_runtime_from_policy(hd_error *e, const char *settings, const hd_policy *policy,
@@ -245,20 +262,7 @@ hd_runtime *hd_runtime_from_policy(hd_error *e, const char *settings, const hd_p
 {
     if (hd_given(e, policy, "policy") && (!policy->push || !policy->pop))
         hd_fail(e, HD_ERR_ARGUMENT, "a policy needs `push` and `pop`");
-    return make(e, settings, policy, state);
-}
-
-void hd_runtime_set_hooks(hd_error *e, hd_runtime *runtime, const hd_hooks *hooks, void *context)
-{
-    if (!hd_given(e, runtime, "runtime") || !hd_given(e, hooks, "set of hooks"))
-        return;
-    if (runtime->has_hooks || runtime->submitted) {
-        hd_fail(e, HD_ERR_STATE, "hooks are set once, before the first task");
-        return;
-    }
-    runtime->has_hooks = true;
-    runtime->hooks = *hooks;
-    runtime->hook_context = context;
+    return make(e, settings, policy, state, NULL, NULL);
 }
 
 /* Questions */
@@ -307,6 +311,12 @@ const char *hd_runtime_counter_name(size_t index)
         [HD_REUSES] = "reused_allocations",
         [HD_EVICTIONS] = "evictions",
         [HD_PEAK_DEVICE_BYTES] = "peak_device_bytes",
+        [HD_MESSAGES_TO_RANKS] = "messages_to_ranks",
+        [HD_BYTES_TO_RANKS] = "bytes_to_ranks",
+        [HD_MESSAGES_FROM_RANKS] = "messages_from_ranks",
+        [HD_BYTES_FROM_RANKS] = "bytes_from_ranks",
+        [HD_CACHE_EVICTIONS] = "cache_evictions",
+        [HD_PEAK_CACHE_BYTES] = "peak_cache_bytes",
     };
     return index < HD_COUNTERS ? names[index] : NULL;
 }

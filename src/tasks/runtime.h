@@ -27,6 +27,12 @@ enum hd_counter {
     HD_REUSES,
     HD_EVICTIONS,
     HD_PEAK_DEVICE_BYTES,
+    HD_MESSAGES_TO_RANKS,
+    HD_BYTES_TO_RANKS,
+    HD_MESSAGES_FROM_RANKS,
+    HD_BYTES_FROM_RANKS,
+    HD_CACHE_EVICTIONS,
+    HD_PEAK_CACHE_BYTES,
     HD_COUNTERS
 };
 
@@ -67,13 +73,13 @@ struct hd_runtime {
     struct hd_trace *trace;   /* or NULL */
     FILE *graph;              /* or NULL */
     uint64_t limit;           /* of pending tasks */
-    bool runs_brief, has_hooks;
+    bool runs_brief, checks;
     /* Of Heddle's device in the host's memory, for a kernel on all cores; or NULL. */
     hd_queue *shared;
     size_t context_count;
     hd_context *contexts[HD_MOST_DEVICES + 1];
-    hd_hooks hooks;
-    void *hook_context;
+    const struct hd_layer *layer; /* these two are NULL unless it spans ranks */
+    struct hd_ranks *ranks;
 
     /* Read for every task, and seldom changed. */
     _Alignas(HD_LINE) atomic_uint paused, polled, sleepers, dozers, wide;
@@ -174,8 +180,8 @@ void hd_error_prefix(hd_error *e, const char *format, ...) __attribute__((format
 /* Ends one use. The last stops the runtime and frees it. */
 void hd_runtime_drop(hd_runtime *runtime);
 
-/* Whether a hook is to be called. If so, others are off in this thread until hd_hook_end. */
-bool hd_hook_begin(void);
-void hd_hook_end(void);
+/* hd_runtime_new for one rank, which also takes the setting `cache`. */
+hd_runtime *hd_runtime_on_share(hd_error *e, const char *settings, const struct hd_topology *share,
+                                uint64_t *cache);
 
 #endif

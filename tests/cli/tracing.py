@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+import re
 import unittest
 from typing import Any
 from xml.etree import ElementTree
@@ -49,7 +50,8 @@ class Recording(Base):
         self.assertEqual(launches[0].keys(), stored.keys())
         self.assertEqual(launches[0]["args"].keys(), stored["args"].keys())
         fresh = (self.folder / "t.json").read_text()
-        self.assertEqual(fresh.splitlines()[0], STORED.splitlines()[0])
+        head = re.sub(r',"clock_us":[0-9]+', "", fresh.splitlines()[0])
+        self.assertEqual(head, STORED.splitlines()[0])
 
     def test_a_file_that_cannot_be_written(self) -> None:
         self.assertIn("No such", self.refusal("exec", "--trace", "no/t.json", "true", status=1))

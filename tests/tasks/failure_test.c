@@ -211,6 +211,38 @@ static void a_wait_waits_even_after_an_error(void **state)
     hd_error_clear(e);
 }
 
+static void scribble(hd_error *own, const hd_task *task)
+{
+    hd_view x = hd_task_view(own, task, 1);
+    ((int64_t *)x.data)[x.stride] += hd_task_int(own, task, 2);
+}
+
+static void under_checks_a_write_through_read_fails_its_own_task(void **state)
+{
+    (void)state;
+    static const char *const words[] = {"races,capture=k", "0", "all", "barriers, Memory"};
+    for (size_t i = 0; i < COUNT(words); i++) {
+        int64_t x[] = {1, 2, 3, 4, 5, 6}, y = 0, z = 0;
+        setenv("HEDDLE_CHECK", words[i], true);
+        start_with("");
+        unsetenv("HEDDLE_CHECK");
+        hd_codelet *scribbler = codelet_of("scribble", scribble, NULL);
+        hd_data *matrix = keep(hd_data_matrix(e, runtime, HD_I64, 2, 2, 3, x));
+        hd_data *a = variable_of(&y), *b = variable_of(&z);
+        hd_submit(e, scribbler, HD_WRITE(a), HD_READ(matrix), 0);
+        assert_waits();
+        hd_submit(e, copy, HD_WRITE(b), HD_READ(matrix));
+        hd_submit(e, scribbler, HD_WRITE(a), HD_READ(matrix), 10);
+        if (i < 2)
+            assert_waits();
+        else
+            assert_refused(hd_wait(e, runtime), HD_ERR_ARGUMENT, "task 'scribble'",
+                           "argument 1, which it declared HD_READ");
+        assert_int_equal(x[3], i < 2 ? 14 : 4);
+        assert_int_equal(z, 1);
+    }
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -220,6 +252,7 @@ int main(int argc, char **argv)
         HOST_TEST(data_whose_first_write_failed_has_no_contents),
         HOST_TEST(lost_contents_follow_a_partition),
         HOST_TEST(a_poll_can_fail),
+        HOST_TEST(under_checks_a_write_through_read_fails_its_own_task),
         HOST_TEST(a_launch_that_fails_skips_the_kernels_behind_it),
         HOST_TEST(a_wait_waits_even_after_an_error),
     };

@@ -105,7 +105,6 @@ static void null_objects(void **state)
     assert_null_refused(hd_wait(e, NULL));
     assert_null_refused(hd_wait_task(e, NULL, (hd_ticket){0}));
     assert_null_refused(hd_runtime_counter(e, NULL, "tasks"));
-    assert_null_refused(hd_runtime_set_hooks(e, runtime, NULL, NULL));
     hd_data_yield(NULL);
     hd_runtime_pause(NULL);
     hd_runtime_resume(NULL);

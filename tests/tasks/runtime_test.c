@@ -1,4 +1,4 @@
-/* Starting and stopping, hooks, and what a runtime shows of its work. */
+/* Starting and stopping, and what a runtime shows of its work. */
 #include "tasks/fixture.h"
 
 #include <glob.h>
@@ -91,24 +91,17 @@ static void release_all(hd_error *own, const hd_task *task)
         hd_release(hd_task_pointer(own, task, i));
 }
 
-static void count_stop(void *count)
-{
-    ++*(atomic_int *)count;
-}
-
 static void a_task_may_drop_the_last_reference(void **state)
 {
     (void)state;
-    static atomic_int gate, stopped;
+    static atomic_int gate;
     size_t threads = count_files("/proc/self/task/*");
     hd_runtime *own = hd_runtime_new(e, "workers=2 devices=none");
     hd_codelet *codelet = hd_codelet_new(e, own, "release");
-    hd_runtime_set_hooks(e, own, &(hd_hooks){.stop = count_stop}, &stopped);
     hd_codelet_set_function(e, codelet, release_all);
     hd_submit(e, codelet, &gate, 1, codelet, own);
     assert_clear();
     gate = 1;
-    assert_true(await_count(&stopped, 1));
     assert_threads_fall_to(threads);
 }
 
@@ -126,62 +119,6 @@ static void by_default_kernels_run_on_heddles_device(void **state)
 }
 
 /* Extending */
-
-static char calls[16];
-
-static bool on_submit(hd_error *own, void *log, const hd_submission *submission)
-{
-    strcat(log, "s");
-    int64_t digit = submission->args[1].as.integer;
-    if (digit == 2)
-        hd_submit(own, submission->codelet, submission->args[0], 7);
-    if (digit == 4)
-        hd_fail(own, 4, "not from line %d", submission->line);
-    return digit != 3;
-}
-
-static void before_wait(hd_error *own, void *log)
-{
-    strcat(log, "b");
-    hd_wait(own, runtime);
-}
-
-static void after_wait(hd_error *own, void *log)
-{
-    (void)own;
-    strcat(log, "a");
-}
-
-static void on_release(void *log, hd_data *data, void *attachment)
-{
-    strcat(log, hd_data_attachment(data) == attachment ? attachment : "?");
-}
-
-static void on_stop(void *log)
-{
-    strcat(log, ".");
-}
-
-static void hooks_see_only_the_callers_calls(void **state)
-{
-    (void)state;
-    int64_t x = 0;
-    hd_hooks hooks = {on_submit, before_wait, after_wait, on_release, on_stop, {0}};
-    hd_runtime_set_hooks(e, start("workers=2"), &hooks, calls);
-    assert_refused(hd_runtime_set_hooks(e, runtime, &hooks, calls), HD_ERR_STATE, "once");
-    hd_data *data = variable_of(&x);
-    hd_codelet *append = codelet_of("append", append_digit, NULL);
-    variable_of(NULL);
-    hd_data_attach(data, "r");
-    assert_ptr_equal(hd_data_hook_context(data), calls);
-    for (int digit = 1; digit <= 3; digit++)
-        hd_submit(e, append, HD_UPDATE(data), digit);
-    assert_refused(hd_submit(e, append, HD_UPDATE(data), 4), 4, "not from line");
-    assert_waits();
-    assert_int_equal(x, 172);
-    release_kept();
-    assert_string_equal(calls, "ssssbar.");
-}
 
 static struct {
     hd_task *task;
@@ -331,7 +268,7 @@ static void counters_are_listed_and_start_at_zero(void **state)
     start("workers=1 devices=@");
     for (const char *name; (name = hd_runtime_counter_name(count)); count++)
         assert_int_equal(counter(name), 0);
-    assert_int_equal(count, 11);
+    assert_int_equal(count, 17);
 }
 
 int main(int argc, char **argv)
@@ -340,7 +277,6 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         HOST_TEST(a_thousand_runtimes_leave_nothing),
         HOST_TEST(a_task_may_drop_the_last_reference),
-        HOST_TEST(hooks_see_only_the_callers_calls),
         HOST_TEST(a_policy_can_ask_about_arguments),
         HOST_TEST(the_graph_has_each_dependency),
         HOST_TEST(registering_again_waits_for_one_release),

@@ -1,4 +1,4 @@
-/* Extending the runtime: a scheduling policy of one's own, and hooks for a layer on top. */
+/* Extending the runtime with a scheduling policy of one's own. */
 #ifndef HEDDLE_TASKS_EXTEND_H
 #define HEDDLE_TASKS_EXTEND_H
 
@@ -27,38 +27,5 @@ HD_API bool hd_task_can_run(const hd_task *task, size_t worker);
  * yet; and for bringing its data there. */
 HD_API double hd_task_run_seconds(const hd_task *task, size_t worker);
 HD_API double hd_task_copy_seconds(const hd_task *task, size_t worker);
-
-/* A submission as the caller made it. Later releases may add members at the end. */
-typedef struct hd_submission {
-    hd_codelet *codelet;
-    size_t count;
-    const hd_arg *args;
-    const char *file;
-    int line;
-} hd_submission;
-
-/* Any may be NULL. They run in the caller's thread with no lock held, and what they submit or
- * wait for themselves passes no hook. */
-typedef struct hd_hooks {
-    /* Returns whether the task is to be submitted here. */
-    bool (*submit)(hd_error *e, void *context, const hd_submission *submission);
-    /* Around hd_wait, even if `e` is set. */
-    void (*before_wait)(hd_error *e, void *context);
-    void (*after_wait)(hd_error *e, void *context);
-    /* For data with an attachment, before its release is ordered. */
-    void (*release)(void *context, hd_data *data, void *attachment);
-    /* When the runtime has stopped. */
-    void (*stop)(void *context);
-    void *reserved[4];
-} hd_hooks;
-
-/* Once, before the first task. `hooks` is copied. */
-HD_API void hd_runtime_set_hooks(hd_error *e, hd_runtime *runtime, const hd_hooks *hooks,
-                                 void *context);
-
-/* The context of the hooks of the data's runtime, and a pointer that they keep with the data. */
-HD_API void *hd_data_hook_context(const hd_data *data);
-HD_API void hd_data_attach(hd_data *data, void *attachment);
-HD_API void *hd_data_attachment(const hd_data *data);
 
 #endif

@@ -26,6 +26,7 @@ struct reader {
     bool found_list;
     char keys[MOST_DEPTH + 1][16]; /* the latest at each depth */
     uint64_t event_count;
+    int64_t clock; /* or 0 */
     /* The event so far. */
     char texts[LABEL + 1][LONGEST_TEXT];
     long double numbers[OTHER];
@@ -174,7 +175,8 @@ static int on_number(void *reader, const char *text, size_t length)
     struct reader *r = reader;
     enum field field = current_field(r);
     bool version = r->depth == 2 && strcmp(r->keys[2], "heddle_trace") == 0;
-    if (field == OTHER && !version)
+    bool clock = r->depth == 2 && strcmp(r->keys[2], "clock_us") == 0;
+    if (field == OTHER && !version && !clock)
         return true;
     char digits[64];
     copy_text(digits, sizeof digits, text, length);
@@ -186,6 +188,8 @@ static int on_number(void *reader, const char *text, size_t length)
     if (length >= sizeof digits || fabsl(number) > MOST_MICROSECONDS)
         hd_cli_fail("event %zu of '%s' has %s for \"%s\", which is out of range", r->event_count,
                     r->path, digits, r->keys[r->depth]);
+    if (clock)
+        r->clock = (int64_t)number;
     if (field != OTHER)
         r->numbers[field] = number;
     return true;
@@ -264,7 +268,7 @@ static void parse_file(yajl_handle parser, FILE *in, const char *path)
     hd_progress_end();
 }
 
-void hd_timeline_read(struct hd_timeline *timeline, const char *path)
+static void read_file(struct reader *r, const char *path)
 {
     static const yajl_callbacks callbacks = {
         .yajl_number = on_number,
@@ -275,18 +279,37 @@ void hd_timeline_read(struct hd_timeline *timeline, const char *path)
         .yajl_start_array = on_array,
         .yajl_end_array = on_array_end,
     };
-    struct reader r = {.timeline = timeline, .path = path};
+    size_t earlier = r->timeline->bar_count;
+    *r = (struct reader){r->timeline, path, r->activities, .rows = r->rows};
     FILE *in = fopen(path, "re");
-    yajl_handle parser = in ? yajl_alloc(&callbacks, NULL, &r) : NULL;
+    yajl_handle parser = in ? yajl_alloc(&callbacks, NULL, r) : NULL;
     if (!parser)
         hd_cli_fail("cannot read '%s': %m", path);
     parse_file(parser, in, path);
-    if (!r.found_list)
+    if (!r->found_list)
         hd_cli_fail("'%s' is no trace: it has no list \"traceEvents\"", path);
-    if (r.depth)
-        hd_cli_warn("'%s' is cut short; showing its %zu whole records", path, timeline->bar_count);
+    if (r->depth)
+        hd_cli_warn("'%s' is cut short; showing its %zu whole records", path,
+                    r->timeline->bar_count - earlier);
     yajl_free(parser);
     fclose(in);
+}
+
+void hd_timeline_read(struct hd_timeline *timeline, size_t count, char *const *paths)
+{
+    struct reader r = {.timeline = timeline};
+    int64_t clock = 0;
+    for (size_t i = 0, bar = 0; i < count; i++) {
+        read_file(&r, paths[i]);
+        clock = clock ?: r.clock;
+        int64_t shift = hd_trace_shift(r.clock, clock);
+        for (struct hd_bar *b; bar < timeline->bar_count; bar++) {
+            b = &timeline->bars[bar];
+            if (__builtin_add_overflow(b->start, shift, &b->start) ||
+                __builtin_add_overflow(b->end, shift, &b->end))
+                hd_cli_fail("the records lie centuries apart");
+        }
+    }
     for (size_t i = 0; i < timeline->row_count; i++)
         timeline->rows[i]->process_name = find_process(&r, timeline->rows[i]->process)->name;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/trace.h"
 #include "cli/cli.h"
 #include "cli/common/terminal.h"
 #include "cli/timeline/timeline.h"
@@ -163,10 +164,12 @@ char *hd_row_label(const struct hd_timeline *t, const struct hd_row *row)
                  : row->thread == row->process ? hd_cli_format("main thread")
                                                : hd_cli_format("thread %" PRId64, row->thread);
     bool one_process = t->rows[0]->process == t->rows[t->row_count - 1]->process;
-    char *full = one_process ? hd_cli_format("%s", name)
-                             : hd_cli_format("%s %" PRId64 ": %s",
-                                             row->process_name ? row->process_name : "process",
-                                             row->process, name);
+    char *full =
+        one_process ? hd_cli_format("%s", name)
+        : row->process >= HD_TRACE_FIRST_RANK && row->process_name
+            ? hd_cli_format("%s: %s", row->process_name, name)
+            : hd_cli_format("%s %" PRId64 ": %s", row->process_name ? row->process_name : "process",
+                            row->process, name);
     char *label = hd_printable(full);
     free(name);
     free(full);

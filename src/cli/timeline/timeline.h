@@ -45,8 +45,9 @@ struct hd_timeline {
     int64_t length, busy, overlapped; /* in all, with a command running, and with several */
 };
 
-/* Fills in the bars, activities and rows in any order, or exits with the cause. */
-void hd_timeline_read(struct hd_timeline *timeline, const char *path);
+/* Fills in the bars, activities and rows in any order, on the clock of the first file, or exits
+ * with the cause. */
+void hd_timeline_read(struct hd_timeline *timeline, size_t count, char *const *paths);
 
 /* Sorts them and works out the rest. */
 void hd_timeline_sum(struct hd_timeline *timeline);

@@ -3,6 +3,7 @@
 #include "tasks/data/data.h"
 #include "tasks/drivers/drivers.h"
 #include "tasks/graph/graph.h"
+#include "tasks/layer.h"
 #include "tasks/policies/scheduler.h"
 
 static const hd_codelet holder = {.name = "acquire", .function = hd_do_nothing, .role = HD_HOLDS};
@@ -74,6 +75,8 @@ static struct hd_hold *ask(hd_error *e, hd_data *data, hd_mode mode)
 {
     hd_runtime *runtime = data->runtime;
     hd_ticket ticket;
+    if (runtime->layer && hd_data_check(e, data, HD_WRITE))
+        runtime->layer->can_reach(e, data, mode);
     struct hd_hold *hold = hd_data_check(e, data, mode) ? hd_allocate(e, 0, sizeof *hold) : NULL;
     hd_submission submission = {(hd_codelet *)&holder,
                                 HD_ARGS(hd_arg_data(mode, data), hold, HD_PRIORITY(INT32_MAX)),

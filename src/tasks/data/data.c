@@ -6,6 +6,7 @@
 #include "host/types.h"
 #include "tasks/drivers/node.h"
 #include "tasks/graph/graph.h"
+#include "tasks/layer.h"
 
 static void destroy(void *object);
 
@@ -237,22 +238,6 @@ void hd_data_set_pinned(hd_error *e, hd_data *data)
         data->pinned = true;
 }
 
-void *hd_data_hook_context(const hd_data *data)
-{
-    return data ? data->runtime->hook_context : NULL;
-}
-
-void hd_data_attach(hd_data *data, void *attachment)
-{
-    if (data)
-        data->attachment = attachment;
-}
-
-void *hd_data_attachment(const hd_data *data)
-{
-    return data ? data->attachment : NULL;
-}
-
 void hd_data_describe(hd_error *e, const hd_data *data)
 {
     const hd_view *view = &data->view;
@@ -349,16 +334,17 @@ static void each_part(hd_data *data, void (*visit)(hd_data *data))
     visit(data);
 }
 
-static void tell_hook(hd_data *data)
+void hd_data_dispose(hd_error *e, hd_data *data)
 {
-    if (data->attachment)
-        data->runtime->hooks.release(data->runtime->hook_context, data, data->attachment);
+    hd_graph_control(e, data->runtime, &throw_away, HD_WRITE(data));
 }
 
 static void close_up(hd_data *data)
 {
     hd_error ignored = {0};
     hd_holds_end(data);
+    if (data->attachment)
+        data->runtime->layer->forget(data);
     if (data->group_mode == HD_REDUCE)
         hd_reduction_close(&ignored, data);
 }
@@ -375,14 +361,10 @@ static void destroy(void *object)
     hd_data *data = object;
     hd_runtime *runtime = data->runtime;
     hd_error ignored = {0};
-    if (runtime->hooks.release && hd_hook_begin()) {
-        each_part(data, tell_hook);
-        hd_hook_end();
-    }
     hd_lock_submit(runtime);
     each_part(data, close_up);
     if (data->state == HD_PARTITIONED)
-        hd_data_gather(&ignored, data);
+        hd_data_join(&ignored, data);
     hd_unlock_submit(runtime);
     each_part(data, release_reduction);
     hd_lock_submit(runtime);
@@ -393,7 +375,7 @@ static void destroy(void *object)
         hd_graph_control(&ignored, runtime, &write_back, HD_UPDATE(data),
                          HD_TICKET(&data->region.release));
     else
-        hd_graph_control(&ignored, runtime, &throw_away, HD_WRITE(data));
+        hd_data_dispose(&ignored, data);
     hd_unlock_submit(runtime);
     hd_runtime_drop(runtime);
 }

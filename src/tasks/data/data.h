@@ -47,6 +47,7 @@ struct hd_data {
     uint32_t group_count, group_room;
     uint64_t emptied; /* it has no contents until a wait passes this serial */
     uint64_t stamp;   /* of the latest draft that named it, as operand `mention` */
+    void *attachment; /* the layer's */
     uint32_t mention;
     uint8_t state, group_mode;
     bool staged, unsettled;
@@ -67,7 +68,6 @@ struct hd_data {
     hd_data *structure[2]; /* CSR's row_start and column */
     size_t csr_cols;
     hd_data_class *class;
-    void *attachment;
 
     /* The epochs in which a failure spoilt it, and left it without contents; or 0. Of a whole
      * and its parts, only those that tasks may use are ever lost. */
@@ -136,7 +136,9 @@ bool hd_data_settle_all(hd_error *e, hd_runtime *runtime);
 
 /* Frees the memory of data in its turn. */
 hd_ticket hd_data_discard(hd_error *e, hd_runtime *runtime, size_t count, hd_data *const *data);
-void hd_data_gather(hd_error *e, hd_data *data);
+hd_ticket hd_data_empty(hd_error *e, hd_data *data); /* and notes that it has no contents */
+void hd_data_dispose(hd_error *e, hd_data *data);    /* and the handle too */
+void hd_data_join(hd_error *e, hd_data *data);
 
 /* The data itself, or what it is a part of, if that has a reduction; or NULL. */
 const hd_data *hd_reducing(const hd_data *data);
@@ -144,6 +146,9 @@ const hd_data *hd_reducing(const hd_data *data);
 /* Gets ready for one more task that reduces; and combines what those so far produce. */
 void hd_reduction_extend(hd_error *e, hd_data *data);
 void hd_reduction_close(hd_error *e, hd_data *data);
+
+/* Combines a partial result from elsewhere, and disposes of that. */
+void hd_reduction_absorb(hd_error *e, hd_data *data, hd_data *partial);
 
 /* An acquisition. A caller that gives up withdraws it, unless a worker has committed to it. */
 enum { HD_UNDECIDED, HD_COMMITTED, HD_WITHDRAWN };

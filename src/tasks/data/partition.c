@@ -4,6 +4,7 @@
 
 #include "tasks/data/data.h"
 #include "tasks/graph/graph.h"
+#include "tasks/layer.h"
 
 enum { MOST_PARTS = 1 << 22 };
 
@@ -151,9 +152,11 @@ size_t hd_data_partition(hd_error *e, hd_data *data, size_t rows, size_t cols, s
     else if (data->kind == HD_CSR && cols && cols < data->csr_cols)
         hd_fail(e, HD_ERR_SHAPE, "CSR data is partitioned by rows only; pass 0 for the columns");
     hd_runtime *runtime = data->runtime;
-    hd_lock_submit(runtime);
+    if (!hd_lock_ordered(e, runtime, "hd_data_partition"))
+        return 0;
     struct hd_partition *partition =
         hd_data_check(e, data, HD_WRITE) ? choose(e, data, (size_t[]){rows, cols, layers}) : NULL;
+    hd_layer_recall(e, data);
     hd_ticket ticket = hd_graph_control(e, runtime, &cutter, HD_UPDATE(data), partition);
     size_t count = e->code ? 0 : partition->count;
     for (size_t i = 0; i < count; i++) {
@@ -166,8 +169,10 @@ size_t hd_data_partition(hd_error *e, hd_data *data, size_t rows, size_t cols, s
         data->state = HD_PARTITIONED;
         hd_data_mark_settled(data);
     }
+    if (count && runtime->layer)
+        runtime->layer->cut(e, data);
     hd_unlock_submit(runtime);
-    return count;
+    return e->code ? 0 : count;
 }
 
 static bool check_partitioned(hd_error *e, const hd_data *data)
@@ -198,13 +203,13 @@ hd_data *hd_data_part(hd_error *e, hd_data *data, size_t row, size_t col, size_t
     return part;
 }
 
-void hd_data_gather(hd_error *e, hd_data *data)
+void hd_data_join(hd_error *e, hd_data *data)
 {
     const struct hd_partition *partition = data->partitions;
     for (size_t i = 0; i < partition->count; i++) {
         hd_data_admit_loss(partition->parts[i]);
         if (partition->parts[i]->state == HD_PARTITIONED)
-            hd_data_gather(e, partition->parts[i]);
+            hd_data_join(e, partition->parts[i]);
     }
     hd_graph_control(e, data->runtime, &joiner, HD_UPDATE(data),
                      HD_ALL(HD_UPDATE, partition->count, partition->parts));
@@ -223,10 +228,11 @@ void hd_data_gather(hd_error *e, hd_data *data)
 
 void hd_data_unpartition(hd_error *e, hd_data *data)
 {
-    if (!hd_given(e, data, "data"))
+    if (!hd_given(e, data, "data") || !hd_lock_ordered(e, data->runtime, "hd_data_unpartition"))
         return;
-    hd_lock_submit(data->runtime);
-    if (check_partitioned(e, data))
-        hd_data_gather(e, data);
+    if (check_partitioned(e, data) && data->runtime->layer)
+        data->runtime->layer->join(e, data);
+    if (!e->code)
+        hd_data_join(e, data);
     hd_unlock_submit(data->runtime);
 }

@@ -4,6 +4,7 @@
  */
 #include "tasks/data/data.h"
 #include "tasks/graph/graph.h"
+#include "tasks/layer.h"
 
 enum { MOST_KEPT_BYTES = 64 << 10 }; /* of a partial result, between reductions */
 
@@ -25,8 +26,11 @@ void hd_data_set_reduction(hd_error *e, hd_data *data, hd_codelet *init, hd_code
                 "the codelets of a reduction are of another runtime than the data");
     else if (data->class && (!data->class->create || !data->class->destroy))
         hd_fail(e, HD_ERR_ARGUMENT, "reducing an object needs `create` and `destroy` in its class");
-    hd_lock_submit(runtime);
-    if (hd_data_check(e, data, HD_WRITE) && data->group_mode == HD_REDUCE)
+    if (!hd_lock_ordered(e, runtime, "hd_data_set_reduction"))
+        return;
+    hd_data_check(e, data, HD_WRITE);
+    hd_layer_recall(e, data);
+    if (!e->code && data->group_mode == HD_REDUCE)
         hd_reduction_close(e, data);
     hd_codelet *old[] = {NULL, NULL};
     if (!e->code) {
@@ -100,4 +104,14 @@ void hd_reduction_close(hd_error *e, hd_data *data)
     /* The data's release frees the partial results, so it must come after this too. */
     hd_ticket freed = hd_data_discard(e, runtime, count, data->partials);
     hd_graph_control(e, runtime, &hd_join_codelet, HD_UPDATE(data), HD_AFTER_TASK(freed));
+}
+
+void hd_reduction_absorb(hd_error *e, hd_data *data, hd_data *partial)
+{
+    const hd_data *reducing = hd_reducing(data);
+    hd_data_admit_loss(data);
+    if (hd_data_is_empty(data->runtime, data))
+        apply(e, data, reducing->init, HD_WRITE(data), HD_AFTER_TASK((hd_ticket){0}), false);
+    apply(e, data, reducing->combine, HD_UPDATE(data), HD_READ(partial), false);
+    hd_data_dispose(&(hd_error){0}, partial);
 }

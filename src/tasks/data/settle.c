@@ -2,6 +2,7 @@
 #include "tasks/data/data.h"
 #include "tasks/drivers/node.h"
 #include "tasks/graph/graph.h"
+#include "tasks/layer.h"
 
 static void vacate_operands(hd_error *e, const hd_task *task)
 {
@@ -64,17 +65,23 @@ hd_ticket hd_data_discard(hd_error *e, hd_runtime *runtime, size_t count, hd_dat
     return hd_graph_control(e, runtime, &discard, HD_ALL(HD_WRITE, count, data));
 }
 
+hd_ticket hd_data_empty(hd_error *e, hd_data *data)
+{
+    hd_ticket ticket = hd_data_discard(e, data->runtime, 1, &data);
+    /* After a wait, the caller's memory holds whatever the caller put there. */
+    if (ticket.serial)
+        data->emptied = data->is_callers ? ticket.serial : UINT64_MAX;
+    return ticket;
+}
+
 void hd_data_invalidate(hd_error *e, hd_data *data)
 {
-    if (!hd_given(e, data, "data") || data->kind == HD_TOKEN)
+    if (!hd_given(e, data, "data") || data->kind == HD_TOKEN ||
+        !hd_lock_ordered(e, data->runtime, "hd_data_invalidate"))
         return;
-    hd_lock_submit(data->runtime);
-    if (hd_data_check(e, data, HD_WRITE)) {
-        hd_ticket ticket = hd_data_discard(e, data->runtime, 1, &data);
-        /* After a wait, the caller's memory holds whatever the caller put there. */
-        if (ticket.serial)
-            data->emptied = data->is_callers ? ticket.serial : UINT64_MAX;
-    }
+    hd_data_check(e, data, HD_WRITE);
+    hd_layer_recall(e, data);
+    hd_data_empty(e, data);
     hd_unlock_submit(data->runtime);
 }
 
@@ -84,10 +91,11 @@ void hd_data_prefetch(hd_error *e, hd_data *data, size_t worker)
         return;
     hd_runtime *runtime = data->runtime;
     hd_lock_submit(runtime);
-    hd_data_check(e, data, HD_READ);
-    if (worker < runtime->cpu_count)
+    bool here = !runtime->layer || runtime->layer->can_reach(&(hd_error){0}, data, HD_READ);
+    hd_data_check(e, data, here ? HD_READ : HD_WRITE);
+    if (here && worker < runtime->cpu_count)
         hd_graph_control(e, runtime, &prefetch, HD_READ(data));
-    else
+    else if (here)
         hd_graph_control(e, runtime, &prefetch, HD_READ(data), HD_WORKER(worker));
     hd_unlock_submit(runtime);
 }

@@ -2,6 +2,7 @@
 #include "base/trace.h"
 #include "tasks/data/data.h"
 #include "tasks/drivers/drivers.h"
+#include "tasks/layer.h"
 #include "tasks/policies/models.h"
 
 /* A codelet is brief while its tasks take fewer clock ticks than handing one to another core. Each
@@ -43,7 +44,7 @@ static uint64_t trace_since(uint64_t start, hd_runtime *runtime, const hd_task *
 
 bool hd_task_skip_if_doomed(struct hd_worker *worker, hd_task *task)
 {
-    if (!hd_task_is_doomed(worker->runtime, task))
+    if (task->codelet->role != HD_USERS || !hd_task_is_doomed(worker->runtime, task))
         return false;
     task->flags |= HD_SKIPPED;
     hd_fail(&worker->error, HD_ERR_SKIPPED, "skipped");
@@ -110,17 +111,30 @@ static bool start_polled(struct hd_worker *worker, hd_task *task)
     return false;
 }
 
+/* Returns whether it has ended. */
+static bool start_transfer(struct hd_worker *worker, hd_task *task)
+{
+    hd_runtime *runtime = worker->runtime;
+    runtime->polled++;
+    if (runtime->layer->start(&worker->error, runtime, task)) {
+        runtime->polled--;
+        return true;
+    }
+    hd_wake_places(runtime, HD_HOST);
+    return false;
+}
+
 bool hd_cpu_poll(struct hd_worker *worker)
 {
     hd_runtime *runtime = worker->runtime;
     uint64_t start = ticks();
     if (hd_peek(&worker->working) && start < worker->next_poll)
         return false;
+    bool any = runtime->layer && runtime->layer->poll(worker);
     pthread_mutex_lock(&runtime->poll_lock);
     struct hd_frame *frame = runtime->polling, *open = NULL, **end = &open, *last = NULL;
     runtime->polling = NULL;
     pthread_mutex_unlock(&runtime->poll_lock);
-    bool any = false;
     for (struct hd_frame *next; frame; frame = next) {
         hd_task *task = frame->task;
         next = frame->next;
@@ -147,6 +161,8 @@ static inline void call(struct hd_worker *worker, hd_task *task)
 {
     if (hd_unlikely(!task->codelet->function))
         hd_shared_run(worker, task);
+    else if (hd_unlikely(worker->runtime->checks))
+        hd_checked_call(&worker->error, task);
     else
         task->codelet->function(&worker->error, task);
 }
@@ -194,7 +210,10 @@ hd_task *hd_cpu_run(struct hd_worker *worker, hd_task *task, bool keep, bool tim
             hd_hold_grant(worker, task);
             return NULL;
         }
-        codelet->function(&worker->error, task);
+        if (codelet->role != HD_TRANSFERS)
+            codelet->function(&worker->error, task);
+        else if (!start_transfer(worker, task))
+            return NULL;
     } else if (hd_unlikely(worker->error.code)) {
         keep = false;
     } else if (hd_unlikely(codelet->poll || runtime->trace ||

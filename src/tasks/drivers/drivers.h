@@ -60,6 +60,11 @@ bool hd_cpu_poll(struct hd_worker *worker);
 /* Sets the worker's error if the task is to be skipped. */
 bool hd_task_skip_if_doomed(struct hd_worker *worker, hd_task *task);
 
+/* Whether HEDDLE_CHECK asks for the second, which calls a task's function and fails if that changes
+ * data that it should only read. */
+bool hd_tasks_are_checked(void);
+void hd_checked_call(hd_error *e, hd_task *task);
+
 /* Devices */
 
 enum hd_copies { HD_COPIES_AUTO, HD_COPIES_STAGED, HD_COPIES_DIRECT, HD_COPIES_BLOCKING };

@@ -11,8 +11,9 @@
 enum {
     TURNS_BEFORE_SEARCHING = 64,
     TURNS_WATCHING = 64,
-    TURNS_PER_LOOK = 32, /* at the goal, which disturbs the other workers' counts */
-    SPIN = 100000,       /* nanoseconds */
+    TURNS_PER_LOOK = 32,      /* at the goal, which disturbs the other workers' counts */
+    SPIN = 100000,            /* nanoseconds */
+    SPIN_FOR_RANKS = 1000000, /* nothing can wake a worker when a message comes */
     POLL_NAP = 50000,
 };
 
@@ -140,7 +141,8 @@ static hd_task *search(struct hd_worker *worker, const struct hd_goal *goal, uin
             break;
         if (!searching && (searching = turn == TURNS_BEFORE_SEARCHING))
             runtime->searchers++;
-        if (!tired && (hd_spin(&spin, SPIN) || !searching))
+        uint64_t patience = hd_peek(&runtime->polled) && runtime->layer ? SPIN_FOR_RANKS : SPIN;
+        if (!tired && (hd_spin(&spin, patience) || !searching))
             continue;
         if (nap && hd_trace_now() - spin.start >= nap)
             break;

@@ -1,5 +1,6 @@
 /* Codelets. Tasks do not count references to them, so one that is released stays until no task is
  * pending. */
+#include "base/digest.h"
 #include "tasks/graph/graph.h"
 
 static void release_kernels(hd_runtime *runtime, hd_kernel **kernels)
@@ -44,6 +45,7 @@ hd_codelet *hd_codelet_new(hd_error *e, hd_runtime *runtime, const char *name)
     runtime->users++;
     codelet->runtime = runtime;
     codelet->name = hd_format(e, "%s", name);
+    codelet->name_hash = hd_checksum_of((struct hd_bytes){name, strlen(name)}, 0);
     codelet->models = hd_allocate(e, hd_place_count(runtime), sizeof *codelet->models);
     return hd_object_publish(e, codelet);
 }

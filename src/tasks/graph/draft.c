@@ -164,8 +164,8 @@ static void resolve_strides(hd_error *e, const hd_runtime *runtime, hd_task *tas
 static const char *option_name(unsigned kind)
 {
     static const char *const sizes[] = {"HD_RANGE", "HD_GROUP", "HD_OFFSET"};
-    static const char *const others[] = {"HD_PRIORITY", "HD_WORKER", "HD_WORK",
-                                         "HD_CALLBACK", "HD_TICKET", "HD_AFTER_TASK"};
+    static const char *const others[] = {"HD_PRIORITY", "HD_WORKER",     "HD_WORK", "HD_CALLBACK",
+                                         "HD_TICKET",   "HD_AFTER_TASK", "HD_RANK"};
     return kind - HD_ARG_RANGE < HD_COUNT(sizes)       ? sizes[kind - HD_ARG_RANGE]
            : kind - HD_ARG_PRIORITY < HD_COUNT(others) ? others[kind - HD_ARG_PRIORITY]
                                                        : NULL;
@@ -203,6 +203,11 @@ static struct hd_operand *add_option(hd_error *e, hd_runtime *runtime, hd_task *
             hd_fail(e, HD_ERR_NOT_FOUND, "there is no worker %lld; they are 0 to %u",
                     (long long)number, runtime->worker_count - 1);
         task->worker = (int16_t)number;
+        return word;
+    case HD_ARG_RANK:
+        if (number && !runtime->layer)
+            hd_fail(e, HD_ERR_NOT_FOUND, "there is no rank %lld without hd_runtime_new_mpi",
+                    (long long)number);
         return word;
     case HD_ARG_WORK:
         if (number < 0)

@@ -71,7 +71,7 @@ void hd_ticket_report(hd_error *e, hd_runtime *runtime, uint64_t serial)
 
 bool hd_task_is_doomed(hd_runtime *runtime, const hd_task *task)
 {
-    if (!atomic_load(&runtime->failed) || task->codelet->role != HD_USERS)
+    if (!atomic_load(&runtime->failed) || task->codelet->role > HD_TRANSFERS)
         return false;
     HD_EACH_USE_OF (use, task)
         if ((use->mode != HD_WRITE || use->as.data->kind == HD_TOKEN) &&
@@ -115,11 +115,26 @@ static void record_task(hd_runtime *runtime, const hd_task *task, const hd_error
     pthread_mutex_unlock(&runtime->failure_lock);
 }
 
+/* The rank where it happened counts it and reports it. */
+static void relay(hd_runtime *runtime, const hd_task *task, const hd_error *e)
+{
+    struct hd_failures *failures = &runtime->failures;
+    pthread_mutex_lock(&runtime->failure_lock);
+    atomic_store(&runtime->failed, true);
+    if (!failures->first.code)
+        failures->first = *e;
+    if (task->flags & HD_HAS_TICKET)
+        keep_outcome(failures, hd_peek(&task->serial), e, false);
+    pthread_mutex_unlock(&runtime->failure_lock);
+}
+
 void hd_failure_note(hd_runtime *runtime, const hd_task *task, const hd_error *e)
 {
-    if (e->code)
+    if (e->code && task->codelet->role == HD_TRANSFERS)
+        relay(runtime, task, e);
+    else if (e->code)
         record_task(runtime, task, e, task->flags & HD_SKIPPED);
-    if (task->codelet->role != HD_USERS)
+    if (task->codelet->role > HD_TRANSFERS)
         return;
     unsigned epoch = hd_peek(&runtime->epoch);
     HD_EACH_USE_OF (use, task) {
@@ -146,9 +161,9 @@ void hd_failure_report(hd_error *e, hd_runtime *runtime, bool forget)
     if (!atomic_load(&runtime->failed))
         return;
     pthread_mutex_lock(&runtime->failure_lock);
-    if (!e->code && failures->failed) {
+    if (!e->code && (failures->failed || !forget)) {
         *e = failures->first;
-        if (forget && (failures->failed > 1 || failures->skipped))
+        if (forget && !runtime->layer && (failures->failed > 1 || failures->skipped))
             hd_error_append(e, " (%llu failed and %llu skipped in all)",
                             (unsigned long long)failures->failed,
                             (unsigned long long)failures->skipped);

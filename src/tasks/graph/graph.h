@@ -103,7 +103,7 @@ bool hd_await(hd_error *e, hd_runtime *runtime, const struct hd_goal *goal, cons
 /* Fails inside one of the runtime's tasks. */
 bool hd_may_wait(hd_error *e, const hd_runtime *runtime, const char *call);
 
-/* hd_wait without the hooks. */
+/* hd_wait for this rank alone. */
 void hd_settle(hd_error *e, hd_runtime *runtime);
 
 /* Blocks a submitter while too many tasks are pending. */

@@ -167,7 +167,7 @@ static void note_uses(const hd_task *draft, hd_ticket ticket)
             data->group[data->group_count++] = ticket;
             data->group_mode = use->mode;
         }
-        if (use->mode != HD_READ && draft->codelet->role == HD_USERS)
+        if (use->mode != HD_READ && draft->codelet->role <= HD_TRANSFERS)
             data->emptied = 0;
         if (hd_unlikely(draft->places != HD_HOST) && data->is_callers)
             hd_data_unsettle(data);

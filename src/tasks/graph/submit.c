@@ -1,6 +1,7 @@
-/* hd_submit: the hook, the lock, and the choice between queueing a task and running it. */
+/* hd_submit: the lock, and the choice between queueing a task and running it. */
 #include "tasks/drivers/drivers.h"
 #include "tasks/graph/graph.h"
+#include "tasks/layer.h"
 #include "tasks/policies/scheduler.h"
 
 enum { CATCH_UP_AFTER = 256, CATCH_UP_TURNS = 128 };
@@ -66,14 +67,15 @@ void hd_submit_at(hd_error *e, const char *file, int line, hd_codelet *codelet, 
     hd_submission submission = {codelet, args ? count : 0, args, file, line};
     if (hd_given(e, codelet, "codelet") && (!count || hd_given(e, args, "array of arguments"))) {
         hd_runtime *runtime = codelet->runtime;
-        bool wanted = true;
-        if (hd_unlikely(runtime->hooks.submit) && hd_hook_begin()) {
-            wanted = runtime->hooks.submit(e, runtime->hook_context, &submission) && !e->code;
-            hd_hook_end();
-        }
-        if (wanted)
+        if (!hd_unlikely(runtime->layer)) {
             submit(e, runtime, &submission);
-        if (wanted && !e->code)
+        } else if (hd_lock_ordered(e, runtime, "hd_submit")) {
+            if (!codelet->used)
+                codelet->used = true;
+            runtime->layer->submit(e, runtime, &submission);
+            hd_unlock_throttled(runtime);
+        }
+        if (!e->code)
             return;
     }
     for (size_t i = 0; i < submission.count; i++)

@@ -16,6 +16,15 @@ enum { HD_LINE = 128 };
 
 struct hd_worker;
 
+/* A task as the caller gave it. */
+typedef struct hd_submission {
+    hd_codelet *codelet;
+    size_t count;
+    const hd_arg *args;
+    const char *file;
+    int line;
+} hd_submission;
+
 enum {
     HD_FIRST_WRITE = 1,
     HD_TOLD_STRIDE = 2,
@@ -95,13 +104,14 @@ struct hd_task {
     struct hd_operand operands[];
 };
 
-/* The runtime's own tasks are not skipped, and spread no failure. */
+/* The runtime's own tasks are not skipped, and only transfers spread a failure. */
 enum hd_role {
     HD_USERS,
-    HD_FETCHES,  /* brings its data to the worker, as any task does */
-    HD_DISCARDS, /* the same with HD_WRITE, but allocates nothing */
-    HD_ORDERS,   /* leaves its data alone */
-    HD_HOLDS     /* fetches, and stays open until it is yielded */
+    HD_TRANSFERS, /* to or from another rank; the layer starts and ends it */
+    HD_FETCHES,   /* brings its data to the worker, as any task does */
+    HD_DISCARDS,  /* the same with HD_WRITE, but allocates nothing */
+    HD_ORDERS,    /* leaves its data alone */
+    HD_HOLDS      /* fetches, and stays open until it is yielded */
 };
 
 struct hd_codelet {
@@ -110,11 +120,12 @@ struct hd_codelet {
     hd_runtime *runtime;
     enum hd_role role;
     bool used, has_kernel;
-    atomic_bool brief;
+    atomic_bool brief, reported; /* the second, by HEDDLE_CHECK */
     hd_poll_function *poll;
     hd_device_function *device_function;
     hd_kernel **kernels; /* for each context */
     const char *name;
+    uint64_t name_hash;
     struct hd_model **models; /* for each place; guarded by their lock */
     hd_codelet *next_retired;
 

@@ -2,6 +2,7 @@
 #include "tasks/data/data.h"
 #include "tasks/drivers/drivers.h"
 #include "tasks/graph/graph.h"
+#include "tasks/layer.h"
 
 enum { FIRST_NAP = 500000, LAST_NAP = 16000000 }; /* nanoseconds between looks for a stall */
 
@@ -44,21 +45,49 @@ static bool is_held(const hd_task *task)
            atomic_load(&((struct hd_hold *)task->operands[1].as.pointer)->granted);
 }
 
-static bool count_blocked(const hd_task *task, void *count)
+struct census {
+    uint64_t blocked, transfers; /* the second are those of the first that wait for no task */
+};
+
+static bool count_blocked(const hd_task *task, void *argument)
 {
+    struct census *census = argument;
     if (is_held(task))
         return true;
-    ++*(uint64_t *)count;
-    return atomic_load(&task->waiting) & ~(HD_TAKEN_EARLY | HD_WATCHED);
+    census->blocked++;
+    return atomic_load(&task->waiting) & ~(HD_TAKEN_EARLY | HD_WATCHED) ||
+           (task->codelet->role == HD_TRANSFERS && ++census->transfers);
 }
 
-/* Whether every pending task waits, in the end, for an acquisition. A task that is releasing its
- * successors is in no slot but still counts as pending, so the two numbers then differ. */
+/* Whether every pending task waits, in the end, for an acquisition or another rank. A task that is
+ * releasing its successors is in no slot but still counts as pending, so the numbers then differ.
+ */
+static bool is_quiet(const hd_runtime *runtime, struct census *census)
+{
+    uint64_t finished = hd_finished(runtime);
+    return hd_slots_visit(&runtime->slots, count_blocked, census) &&
+           census->blocked == hd_peek(&runtime->submitted) - finished &&
+           finished == hd_finished(runtime);
+}
+
 static bool is_stalled(const hd_runtime *runtime)
 {
-    uint64_t finished = hd_finished(runtime), blocked = 0;
-    return runtime->holds && hd_slots_visit(&runtime->slots, count_blocked, &blocked) &&
-           blocked == hd_peek(&runtime->submitted) - finished && finished == hd_finished(runtime);
+    struct census census = {0};
+    return runtime->holds && is_quiet(runtime, &census) && !census.transfers;
+}
+
+/* Only the ranks together can tell whether they wait for one another. */
+static void tell_layer_if_quiet(hd_runtime *runtime, uint64_t nap)
+{
+    if (!runtime->layer || nap < LAST_NAP)
+        return;
+    for (const struct hd_hold *hold = runtime->holds; hold; hold = hold->next)
+        if (hold->thread != &hd_this_worker)
+            return;
+    struct census census = {0};
+    uint64_t activity = hd_finished(runtime) + hd_peek(&runtime->submitted);
+    if (is_quiet(runtime, &census))
+        runtime->layer->stalled(runtime, census.transfers, activity);
 }
 
 struct hd_waiter {
@@ -110,10 +139,10 @@ static bool never_ends(hd_error *e, hd_runtime *runtime, const struct hd_goal *g
     return true;
 }
 
-/* Returns false, and does nothing, if the wait cannot be for something of this thread's own. */
+/* Returns false, and does nothing, if the wait is sure to end. */
 static bool announce(hd_runtime *runtime, struct hd_waiter *waiter)
 {
-    if (!runtime->holds && !atomic_load(&runtime->paused))
+    if (!runtime->holds && !atomic_load(&runtime->paused) && !runtime->layer)
         return false;
     waiter->next = runtime->waiters;
     runtime->waiters = waiter;
@@ -152,6 +181,8 @@ bool hd_await(hd_error *e, hd_runtime *runtime, const struct hd_goal *goal, cons
         /* At once, so that a thread that waits for this one goes on. */
         if ((hopeless = never_ends(e, runtime, goal, call)))
             retract(runtime, &waiter);
+        else if (!hd_goal_reached(runtime, goal))
+            tell_layer_if_quiet(runtime, nap);
         hd_unlock_submit(runtime);
     }
     if (nap && !hopeless) {
@@ -172,7 +203,11 @@ void hd_throttle(hd_runtime *runtime)
             if (!(gives_way = atomic_load(&runtime->paused)) && hd_seat_help(runtime, &goal, nap))
                 break;
             hd_lock_submit(runtime);
-            gives_way |= is_stalled(runtime);
+            /* What another rank must send first may in turn wait for the yield. */
+            gives_way |= is_stalled(runtime) || (runtime->holds && nap >= LAST_NAP &&
+                                                 is_quiet(runtime, &(struct census){0}));
+            if (!gives_way && !hd_goal_reached(runtime, &goal))
+                tell_layer_if_quiet(runtime, nap);
             hd_unlock_submit(runtime);
         }
         runtime->throttled--;
@@ -225,22 +260,15 @@ void hd_settle(hd_error *e, hd_runtime *runtime)
         hd_fail(e, own.code, "%s", own.message);
 }
 
-static void call_hook(hd_error *e, hd_runtime *runtime, void (*hook)(hd_error *, void *))
-{
-    if (hook && hd_hook_begin()) {
-        hook(e, runtime->hook_context);
-        hd_hook_end();
-    }
-}
-
 void hd_wait(hd_error *e, hd_runtime *runtime)
 {
     hd_given(e, runtime, "runtime");
     if (!runtime || !hd_may_wait(e, runtime, "hd_wait"))
         return;
-    call_hook(e, runtime, runtime->hooks.before_wait);
-    hd_settle(e, runtime);
-    call_hook(e, runtime, runtime->hooks.after_wait);
+    if (runtime->layer)
+        runtime->layer->wait(e, runtime);
+    else
+        hd_settle(e, runtime);
 }
 
 void hd_wait_task(hd_error *e, hd_runtime *runtime, hd_ticket ticket)

@@ -1,0 +1,50 @@
+/* A value passed by StarPU-MPI's tasks, with one worker on each rank. */
+#include <starpu_mpi.h>
+
+#include "passing.h"
+
+static starpu_data_handle_t cells[2];
+static int64_t own;
+
+static void add_one(void *buffers[], void *unused)
+{
+    (void)unused;
+    *(int64_t *)STARPU_VARIABLE_GET_PTR(buffers[0]) =
+        *(int64_t *)STARPU_VARIABLE_GET_PTR(buffers[1]) + 1;
+}
+
+static struct starpu_codelet step = {
+    .name = "step", .cpu_funcs = {add_one}, .nbuffers = 2, .modes = {STARPU_W, STARPU_R}};
+
+static int64_t by_tasks(int hops)
+{
+    int64_t before = own;
+    for (int hop = 1; hop <= hops; hop++)
+        starpu_mpi_task_insert(MPI_COMM_WORLD, &step, STARPU_W, cells[hop % 2], STARPU_R,
+                               cells[1 - hop % 2], 0);
+    starpu_mpi_wait_for_all(MPI_COMM_WORLD);
+    return own - before;
+}
+
+int main(int argc, char **argv)
+{
+    int level, rank;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    struct starpu_conf conf;
+    starpu_conf_init(&conf);
+    conf.ncpus = 1;
+    conf.ncuda = conf.nopencl = 0;
+    if (starpu_mpi_init_conf(&argc, &argv, 0, MPI_COMM_WORLD, &conf) != 0)
+        return 1;
+    for (int r = 0; r < 2; r++) {
+        starpu_variable_data_register(&cells[r], r == rank ? STARPU_MAIN_RAM : -1,
+                                      r == rank ? (uintptr_t)&own : 0, sizeof own);
+        starpu_mpi_data_register(cells[r], r, r);
+    }
+    time_hops("starpu", by_tasks);
+    for (int r = 0; r < 2; r++)
+        starpu_data_unregister(cells[r]);
+    starpu_mpi_shutdown();
+    return MPI_Finalize();
+}

@@ -1,0 +1,97 @@
+/* HEDDLE_CHECK for task functions. Each gets private copies of the data that it only reads, so a
+ * write is laid to the task that made it, and harms no other reader. */
+#include <strings.h>
+
+#include "tasks/data/data.h"
+#include "tasks/drivers/drivers.h"
+
+/* As on the device, a word that is not known asks for every check. */
+bool hd_tasks_are_checked(void)
+{
+    static const char *const others[] = {"0", "barriers", "races"};
+    const char *word = secure_getenv("HEDDLE_CHECK") ?: "";
+    for (size_t length; *(word += strspn(word, ", ")); word += length) {
+        length = strcspn(word, ", ");
+        bool other = strncmp(word, "capture=", 8) == 0;
+        for (size_t i = 0; i < HD_COUNT(others); i++)
+            other |= strlen(others[i]) == length && strncasecmp(word, others[i], length) == 0;
+        if (!other)
+            return true;
+    }
+    return false;
+}
+
+struct watch {
+    hd_data *data; /* NULL if the operand is not watched */
+    char *before;
+    size_t size;
+    hd_data *copy; /* NULL for an object, which is watched where it is */
+};
+
+static size_t packed_size(const hd_data *data)
+{
+    return data->class ? data->class->size(data->class->context, data->view.data) : data->bytes;
+}
+
+static char *snapshot(hd_error *e, const hd_data *data, size_t size)
+{
+    char *bytes = e->code ? NULL : hd_lines_new(e, size + 1);
+    if (bytes && data->class)
+        data->class->pack(data->class->context, data->view.data, bytes);
+    else if (bytes)
+        hd_view_pack(&data->view, 0, size, bytes);
+    return bytes;
+}
+
+static void begin(hd_error *e, struct watch *watch, struct hd_operand *use)
+{
+    hd_data *data = watch->data = use->as.data;
+    watch->before = snapshot(e, data, watch->size = packed_size(data));
+    hd_data *copy = watch->copy = data->class || e->code ? NULL : hd_lines_new(e, sizeof *copy);
+    if (!copy)
+        return;
+    copy->view = hd_view_packed(data->view);
+    copy->view.data = snapshot(e, data, data->bytes);
+    copy->kind = data->kind;
+    copy->bytes = data->bytes;
+    copy->csr_cols = data->csr_cols;
+    memcpy(copy->structure, data->structure, sizeof copy->structure);
+    use->as.data = copy;
+}
+
+/* Returns whether the data has changed. */
+static bool finish(hd_error *e, const struct watch *watch, struct hd_operand *use)
+{
+    size_t size = packed_size(watch->data);
+    char *after = watch->copy ? watch->copy->view.data : snapshot(e, watch->data, size);
+    bool changed =
+        watch->before && after && (size != watch->size || memcmp(watch->before, after, size) != 0);
+    use->as.data = watch->data;
+    free(after);
+    free(watch->before);
+    free(watch->copy);
+    return changed;
+}
+
+void hd_checked_call(hd_error *e, hd_task *task)
+{
+    hd_codelet *codelet = (hd_codelet *)task->codelet;
+    struct watch *watches = hd_allocate(e, task->count, sizeof *watches);
+    if (!watches)
+        return;
+    HD_EACH_USE_OF (use, task)
+        if (use->mode == HD_READ && use->as.data->kind != HD_TOKEN)
+            begin(e, &watches[use - task->operands], use);
+    if (!e->code)
+        codelet->function(e, task);
+    for (size_t i = 0; i < task->count; i++) {
+        if (!watches[i].data || !finish(e, &watches[i], &task->operands[i]))
+            continue;
+        hd_fail(e, HD_ERR_ARGUMENT, "it wrote to argument %zu, which it declared HD_READ", i);
+        if (!atomic_exchange(&codelet->reported, true))
+            fprintf(stderr,
+                    "heddle: check: task '%s' writes to argument %zu, which it declared HD_READ\n",
+                    codelet->name, i);
+    }
+    free(watches);
+}
