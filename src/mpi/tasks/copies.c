@@ -63,8 +63,10 @@ static struct hd_holder *add_holder(hd_error *e, struct hd_ranks *ranks, struct 
     return &handle->holders[handle->count++];
 }
 
-static void free_handle(struct hd_handle *handle)
+static void free_if_unneeded(struct hd_handle *handle)
 {
+    if (handle->data || handle->count)
+        return;
     free(handle->holders);
     free(handle);
 }
@@ -107,7 +109,6 @@ static void await_room(hd_error *e, struct hd_ranks *ranks)
 
 /* Copies */
 
-/* It frees a handle that was released, along with the last holder. */
 static void drop(hd_error *e, struct hd_ranks *ranks, struct hd_handle *handle,
                  struct hd_holder *holder)
 {
@@ -124,11 +125,8 @@ static void drop(hd_error *e, struct hd_ranks *ranks, struct hd_handle *handle,
         free(copy);
     }
     *holder = handle->holders[--handle->count];
-    if (handle->count)
-        return;
-    LIST_REMOVE(handle, in_list);
-    if (!handle->data)
-        free_handle(handle);
+    if (!handle->count)
+        LIST_REMOVE(handle, in_list);
 }
 
 /* What the submission at hand uses stays, even beyond the bound. */
@@ -140,11 +138,13 @@ static void admit(hd_error *e, struct hd_ranks *ranks, struct hd_handle *handle,
          (cache->bytes + handle->weight > ranks->most_bytes || cache->count >= ranks->most_copies);
          oldest = next) {
         next = TAILQ_NEXT(oldest, by_age);
-        if (oldest->handle->stamp == ranks->stamp)
+        struct hd_handle *victim = oldest->handle;
+        if (victim->stamp == ranks->stamp)
             continue;
-        if (rank == ranks->rank && oldest->handle->data)
+        if (rank == ranks->rank && victim->data)
             ranks->runtime->counters[HD_CACHE_EVICTIONS]++;
-        drop(e, ranks, oldest->handle, hd_holder_find(oldest->handle, rank));
+        drop(e, ranks, victim, hd_holder_find(victim, rank));
+        free_if_unneeded(victim);
     }
     struct hd_holder *holder = add_holder(e, ranks, handle, rank);
     if (!holder || !handle->weight || !(holder->copy = hd_allocate(e, 0, sizeof *holder->copy)))
@@ -226,17 +226,21 @@ void hd_handle_forget(hd_data *data)
     if (own && own->copy)
         own->copy->freed = hd_inside->empty(&(hd_error){0}, data);
     data->attachment = handle->data = NULL;
-    if (handle->count && handle->weight)
-        return;
-    if (handle->count)
+    if (handle->count && !handle->weight) {
         LIST_REMOVE(handle, in_list);
-    free_handle(handle);
+        handle->count = 0;
+    }
+    free_if_unneeded(handle);
 }
 
 void hd_caches_clear(hd_error *e, struct hd_ranks *ranks)
 {
-    for (struct hd_handle *handle; (handle = LIST_FIRST(&ranks->copied));)
-        drop(e, ranks, handle, &handle->holders[handle->count - 1]);
+    for (struct hd_handle *handle = LIST_FIRST(&ranks->copied), *next; handle; handle = next) {
+        next = LIST_NEXT(handle, in_list);
+        while (handle->count)
+            drop(e, ranks, handle, &handle->holders[handle->count - 1]);
+        free_if_unneeded(handle);
+    }
     while (!STAILQ_EMPTY(&ranks->debts))
         pay_first_debt(ranks);
     ranks->gate = (hd_ticket){0};

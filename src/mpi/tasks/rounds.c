@@ -180,7 +180,7 @@ uint64_t hd_exchange_wait(hd_error *e, struct hd_exchange *x, struct hd_history 
         pthread_mutex_unlock(&x->lock);
         if (!hd_spin(&spin, SPIN)) {
             uint64_t nap = LEAST_NAP + (hd_trace_now() - spin.start) / NAP_SHARE;
-            hd_futex_wait(&(atomic_uint){0}, 0, nap < MOST_NAP ? nap : MOST_NAP);
+            nanosleep(&(struct timespec){0, nap < MOST_NAP ? (long)nap : MOST_NAP}, NULL);
             spin.turns = UINT_MAX; /* so that the next turn looks at the clock */
         }
         pthread_mutex_lock(&x->lock);

@@ -192,7 +192,7 @@ static void pack_in_turn(void *turn, const void *list, void *to)
 
 static void transfers_leave_by_priority(void)
 {
-    int turn = 0, noted;
+    int turn = 0, noted = 0;
     int64_t left[3] = {0};
     struct list lists[3] = {{1, left}, {1, left + 1}, {1, left + 2}};
     hd_data_class class = list_class;
