@@ -18,6 +18,10 @@ test: packages
 	cmake --build "$(BUILD)" --parallel $(JOBS)
 	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error $(TESTS)
 
+test-device: configure
+	cmake --build "$(BUILD)" --parallel $(JOBS) --target product host-tests tasks-tests sparse-tests
+	tests/on-device "$(DEVICE)" "$(BUILD)"
+
 install: all
 	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
 
@@ -31,4 +35,4 @@ configure:
 clean:
 	rm -rf "$(BUILD)"
 
-.PHONY: all demo test install packages configure clean
+.PHONY: all demo test test-device install packages configure clean

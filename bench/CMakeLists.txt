@@ -2,7 +2,7 @@
 # These rules only let the linters see the same files.
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 list(FILTER sources EXCLUDE REGEX "solvers/hypre\\.c$")
-list(FILTER sources EXCLUDE REGEX "/(sparse|ranks)/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/(sparse|ranks|gpu)/[^/]*$")
 add_library(bench-objects OBJECT EXCLUDE_FROM_ALL ${sources})
 target_include_directories(bench-objects PRIVATE harness)
 add_library(task-peer-objects OBJECT EXCLUDE_FROM_ALL tasks/peers/openmp.c tasks/peers/starpu.c)

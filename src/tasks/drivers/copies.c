@@ -134,6 +134,12 @@ static void queue_whole(struct hd_node *node, struct hd_lane *lane, struct hd_pi
     }
 }
 
+static void carry(struct hd_node *node, const struct hd_piece *piece, bool packs)
+{
+    hd_porters_carry(node, (struct hd_load){&piece->transfer->data->view, piece->offset,
+                                            piece->bytes, hd_staging_data(piece->staging), packs});
+}
+
 static void queue_staged(struct hd_node *node, struct hd_lane *lane, struct hd_piece *piece)
 {
     struct hd_transfer *transfer = piece->transfer;
@@ -142,7 +148,7 @@ static void queue_staged(struct hd_node *node, struct hd_lane *lane, struct hd_p
     size_t element = hd_type_size(view->type), first = piece->offset / element;
     hd_arg range = HD_RANGE(piece->bytes / element);
     if (lane == &node->in) {
-        hd_view_pack(view, piece->offset, piece->bytes, staging);
+        carry(node, piece, true);
         hd_memory_copy(&transfer->error, lane->queue, transfer->buffer, staging, range,
                        HD_TO(first), HD_EVENT(&piece->event));
     } else {
@@ -261,8 +267,7 @@ bool hd_lane_pump(struct hd_node *node, struct hd_lane *lane)
         if (!hd_event_poll(&transfer->error, &piece->event, "the copy"))
             break;
         if (piece->staged && lane == &node->out && !transfer->error.code)
-            hd_view_unpack(&transfer->data->view, piece->offset, piece->bytes,
-                           hd_staging_data(piece->staging));
+            carry(node, piece, false);
         if (piece->last)
             end_transfer(node, lane, transfer);
         /* Starting over when it is empty spares light use most of the pinned memory. */

@@ -100,6 +100,10 @@ static void open_node(hd_error *e, struct hd_node *node, uint64_t memory, enum h
     bool unified = hd_device_number(e, device, CL_DEVICE_HOST_UNIFIED_MEMORY) &&
                    !hd_platform_is_heddle(hd_device_platform(device));
     node->copies = copies ?: unified ? HD_COPIES_DIRECT : HD_COPIES_STAGED;
+    struct hd_topology topology;
+    hd_topology_read(&topology);
+    node->porters.budget = topology.threads;
+    node->porters.cpus = topology.allowed;
     worker->queue = open_queue(e, node, "kernels");
     node->in.queue = open_queue(e, node, "in");
     node->out.queue = open_queue(e, node, "out");

@@ -312,8 +312,10 @@ void *hd_node_main(void *argument)
     prctl(PR_SET_TIMERSLACK, (unsigned long)LEAST_NAP, 0, 0, 0);
     for (;;) {
         unsigned seen = atomic_load(&worker->bell);
-        if (atomic_load(&worker->runtime->stopping))
+        if (atomic_load(&worker->runtime->stopping)) {
+            hd_porters_stop(&node->porters);
             return NULL;
+        }
         bool ended = end_jobs(node), took = take_tasks(node);
         if (took) /* a launch may take long */
             hd_poke(&worker->working, true);

@@ -8,7 +8,7 @@
 #include "tasks/data/data.h"
 #include "tasks/drivers/drivers.h"
 
-enum { HD_PIECES = 8, HD_PIECE_BYTES = 1 << 20, HD_SPARES = 256 };
+enum { HD_PIECES = 4, HD_PIECE_BYTES = 8 << 20, HD_SPARES = 256, HD_PORTERS = 11 };
 
 /* A device's copy of data. Guarded by the memory lock. */
 struct hd_replica {
@@ -38,6 +38,21 @@ struct hd_lane {
     uint64_t free_since;
 };
 
+/* Threads that help to move part of a view to or from its packed form. */
+struct hd_porters {
+    struct hd_load {
+        const hd_view *view;
+        size_t offset, bytes;
+        char *packed;
+        bool packs;
+    } load;
+    atomic_uint left, unfinished; /* chunks of the load; the first is the porters' futex */
+    atomic_int awake;
+    unsigned budget, count;
+    struct hd_cpus cpus;
+    pthread_t threads[HD_PORTERS];
+};
+
 struct hd_jobs {
     struct hd_job *first, *last;
     unsigned count;
@@ -60,6 +75,7 @@ struct hd_node {
     unsigned spare_count;
 
     struct hd_lane in, out;
+    struct hd_porters porters;
     hd_error fault; /* of the latest copy inward that failed */
     struct hd_jobs preparing, running;
     uint64_t free_since;
@@ -115,6 +131,10 @@ void hd_copy_in(hd_error *e, struct hd_node *node, hd_data *data);
 
 /* Ends and starts what it can. Returns whether there was any. */
 bool hd_lane_pump(struct hd_node *node, struct hd_lane *lane);
+
+/* For the device's thread. The first returns when all of the load has been moved. */
+void hd_porters_carry(struct hd_node *node, struct hd_load load);
+void hd_porters_stop(struct hd_porters *porters);
 
 /* Whether the command has ended; then `e` has its failure, and the event is released. */
 bool hd_event_poll(hd_error *e, hd_event **event, const char *what);

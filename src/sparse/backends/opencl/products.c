@@ -1,7 +1,7 @@
 /* The OpenCL back end: layouts on their way to a device, and launches of products.cl. */
 #include "sparse/backends/opencl/place.h"
 
-enum { BLOCKS_A_SEGMENT = 4 };
+enum { BLOCKS_A_SEGMENT = 4, UNEVEN = 1 << 15, EVEN_STEPS = 32 };
 
 void hd_opencl_prefer(const struct hd_place *place, struct hd_packing *how)
 {
@@ -19,6 +19,15 @@ static cl_ulong2 plan_item(size_t first_entry, size_t first_row, size_t rows, si
     return (cl_ulong2){{first_entry, first_row | (cl_ulong)rows << 32 | (cl_ulong)entries << 48}};
 }
 
+/* Whether a row would keep its team of work-items for long after the others. */
+static bool is_uneven(const struct hd_place *place, const int64_t *start, size_t rows)
+{
+    bool uneven = false;
+    for (size_t i = 0; i < rows; i++)
+        uneven |= (size_t)(start[i + 1] - start[i]) * rows > EVEN_STEPS * place->group;
+    return uneven;
+}
+
 /* Counts the blocks into layout->pieces and the segments into layout->rest. Given room for them, it
  * also writes them. products.cl describes the plan. */
 static void cut_rows(const struct hd_place *place, struct hd_layout *layout, const struct hd_csr *a,
@@ -32,9 +41,12 @@ static void cut_rows(const struct hd_place *place, struct hd_layout *layout, con
              end < a->rows && end - first < place->group && a->start[end + 1] - from <= room;)
             end++;
         int64_t entries = a->start[end] - from;
-        if (plan)
-            plan[blocks] = entries > room ? plan_item(segments, first, 1, 0)
-                                          : plan_item(from, first, end - first, entries);
+        size_t rows = end - first;
+        if (plan && entries > room)
+            plan[blocks] = plan_item(segments, first, 1, 0);
+        else if (plan)
+            plan[blocks] = plan_item(
+                from, first, rows + UNEVEN * is_uneven(place, a->start + first, rows), entries);
         for (int64_t done = 0; entries > room && done < entries; done += length, segments++)
             if (plan)
                 plan[layout->pieces + segments] = plan_item(

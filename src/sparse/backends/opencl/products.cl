@@ -192,19 +192,71 @@ GROUP_KERNEL void multiply_rows(MATRIX_PARAMETERS, RESULT_PARAMETERS, uint forma
  * row that is longer than a block is first summed in segments, by a launch of its own.
  *
  * The plan has a ulong2 for each block and then for each segment: the first entry, and then the
- * first row, the rows and the entries in 32, 16 and 16 bits. A long row's block has no entries, and
- * its first segment in place of the first entry. The segments' sums follow. */
+ * first row, the rows and the entries in 32, 16 and 16 bits. The rows have UNEVEN added if one is
+ * much longer than the others. A long row's block has no entries, and its first segment in place of
+ * the first entry. The segments' sums follow. */
+
+enum { UNEVEN = 1 << 15, RUN = 16 };
+
+/* Entries are read once, and should not push x out of the cache. */
+#if HAS_PTX && !IS_COMPLEX
+#define READ_ONCE(type, form, holder)                                                              \
+    INLINE type once_##type(const global type *at)                                                 \
+    {                                                                                              \
+        type value;                                                                                \
+        __asm__("ld.global.cs." form " %0, [%1];" : "=" holder(value) : "l"(at));                  \
+        return value;                                                                              \
+    }
+READ_ONCE(int, "s32", "r")
+READ_ONCE(float, "f32", "f")
+#if IS_WIDE
+READ_ONCE(double, "f64", "d")
+#endif
+#define once(type, at) JOIN(once_, type)((const global type *)(at))
+#else
+#define once(type, at) (*(const global type *)(at))
+#endif
+
+/* Puts a work-item's share of up to a block of entries, times x, in `products`, with zeros past the
+ * end. All columns are asked for before any of x, so that the loads overlap. */
+INLINE void read_entries(T *products, ulong first, uint count, MATRIX_PARAMETERS)
+{
+    uint id = get_local_id(0);
+    int column[TURNS];
+#pragma unroll
+    for (uint turn = 0; turn < TURNS; turn++) {
+        ulong k = first + min(turn * GROUP + id, count - 1);
+        column[turn] = once(int, indices + k * sizeof(int));
+        products[turn] = is_narrow(narrow) ? to_value(once(NARROW, values + k * sizeof(NARROW)))
+                                           : once(T, values + k * sizeof(T));
+    }
+#pragma unroll
+    for (uint turn = 0; turn < TURNS; turn++) {
+        T product = times(products[turn], x[column[turn]]);
+        products[turn] = turn * GROUP + id < count ? product : (T)0;
+    }
+}
+
+INLINE void read_block(T *products, ulong first, uint count, MATRIX_PARAMETERS)
+{
+    if (is_narrow(narrow))
+        read_entries(products, first, count, rows, guide, indices, values, true, x);
+    else
+        read_entries(products, first, count, rows, guide, indices, values, false, x);
+}
 
 GROUP_KERNEL void sum_segments(MATRIX_PARAMETERS, global ulong2 *plan, uint blocks, uint segments)
 {
     local SUM terms[GROUP];
     uint id = get_local_id(0);
     ulong2 segment = plan[blocks + get_group_id(0)];
-    const global int *column = (const global int *)indices + segment.x;
-    T sum = 0;
-#pragma unroll 4
-    for (uint k = id; k < (uint)(segment.y >> 48); k += GROUP)
-        sum += times(value_at(values, segment.x + k, narrow), x[column[k]]);
+    T sum = 0, own[TURNS];
+    for (uint done = 0, count = segment.y >> 48; done < count; done += TURNS * GROUP) {
+        read_block(own, segment.x + done, count - done, MATRIX);
+#pragma unroll
+        for (uint turn = 0; turn < TURNS; turn++)
+            sum += own[turn];
+    }
     terms[id] = to_sum(sum);
     fold(terms, 1);
     if (id == 0)
@@ -212,50 +264,67 @@ GROUP_KERNEL void sum_segments(MATRIX_PARAMETERS, global ulong2 *plan, uint bloc
             to_value(add_up(terms, FOLDED, 1));
 }
 
-/* All columns are asked for before any of x, so that the loads overlap. */
-INLINE void read_block(local T *products, ulong first, uint count, MATRIX_PARAMETERS)
+INLINE T sum_between(const local T *terms, uint from, uint to, uint step)
+{
+    T sum = 0;
+    for (uint k = from; k < to; k += step)
+        sum += terms[k];
+    return sum;
+}
+
+/* Neighbours start at different places in their runs, and so in different banks. */
+INLINE void sum_runs(local T *runs, const local T *products)
 {
     uint id = get_local_id(0);
-    int column[TURNS];
-    T value[TURNS];
-#pragma unroll
-    for (uint turn = 0; turn < TURNS; turn++) {
-        ulong k = first + min(turn * GROUP + id, count - 1);
-        column[turn] = ((const global int *)indices)[k];
-        value[turn] = value_at(values, k, narrow);
+    if (id < TURNS * GROUP / RUN) {
+        T sum = 0;
+        for (uint k = 0; k < RUN; k++)
+            sum += products[id * RUN + (id + k) % RUN];
+        runs[id] = sum;
     }
-#pragma unroll
-    for (uint turn = 0; turn < TURNS; turn++)
-        products[turn * GROUP + id] = times(value[turn], x[column[turn]]);
 }
 
 GROUP_KERNEL void multiply_blocks(MATRIX_PARAMETERS, RESULT_PARAMETERS,
                                   const global ulong2 *restrict plan, uint blocks, uint segments,
                                   uint segment_length, DOT_PARAMETERS)
 {
-    local T products[TURNS * GROUP];
+    local T products[TURNS * GROUP], runs[TURNS * GROUP / RUN + 1];
     DOT_ROOM(1);
     uint id = get_local_id(0);
     SUM dot = 0;
     for (uint number = get_group_id(0); number < blocks; number += get_num_groups(0)) {
         ulong2 block = plan[number];
-        uint height = block.y >> 32 & 0xffff, count = block.y >> 48;
+        uint height = block.y >> 32 & (UNEVEN - 1), count = block.y >> 48;
+        bool uneven = block.y >> 32 & UNEVEN;
 
         /* A team of work-items, a power of two, shares each row. */
         uint shift = min(31 - clz(GROUP / height), 5u), team = 1 << shift, member = id & (team - 1);
         bool has_row = id >> shift < height;
         uint i = (uint)block.y + (has_row ? id >> shift : 0);
         long from = ((const global long *)guide)[i], to = ((const global long *)guide)[i + 1];
-        if (count && is_narrow(narrow))
-            read_block(products, block.x, count, rows, guide, indices, values, true, x);
-        else if (count)
-            read_block(products, block.x, count, rows, guide, indices, values, false, x);
+        if (count) {
+            T own[TURNS];
+            read_block(own, block.x, count, MATRIX);
+#pragma unroll
+            for (uint turn = 0; turn < TURNS; turn++)
+                products[turn * GROUP + id] = own[turn];
+        }
         barrier(CLK_LOCAL_MEM_FENCE);
+        if (uneven) {
+            sum_runs(runs, products);
+            barrier(CLK_LOCAL_MEM_FENCE);
+        }
 
         T sum = 0;
         if (has_row && count) {
-            for (uint k = from - block.x + member, end = to - block.x; k < end; k += team)
-                sum += products[k];
+            uint first = from - block.x, end = to - block.x;
+            if (uneven && end - first >= 2 * RUN) {
+                uint low = (first + RUN - 1) / RUN, high = end / RUN;
+                sum = sum_between(runs, low + member, high, team) +
+                      sum_between(products, high * RUN + member, end, team);
+                end = low * RUN;
+            }
+            sum += sum_between(products, first + member, end, team);
         } else if (has_row) {
             const global T *sums = (const global T *)(plan + blocks + segments) + block.x;
             for (ulong k = member; k * segment_length < to - from; k += team)

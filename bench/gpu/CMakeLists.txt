@@ -1,0 +1,25 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+include_directories(../harness ../sparse)
+
+add_executable(gpu-tasks EXCLUDE_FROM_ALL tasks.c)
+target_link_libraries(gpu-tasks PRIVATE heddle)
+add_executable(gpu-multigrid EXCLUDE_FROM_ALL multigrid.c ../sparse/problems.c)
+target_link_libraries(gpu-multigrid PRIVATE heddle-sparse-internals)
+add_custom_target(gpu-benchmarks DEPENDS gpu-tasks gpu-multigrid)
+
+add_library(gpu-sparse-objects OBJECT EXCLUDE_FROM_ALL sparse.c ../sparse/problems.c)
+target_link_libraries(gpu-sparse-objects PRIVATE heddle-sparse-internals)
+if(HEDDLE_GPU_BENCHMARKS)
+    include(CheckLanguage)
+    check_language(CUDA)
+endif()
+if(CMAKE_CUDA_COMPILER)
+    set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "The GPUs that the peer is built for")
+    enable_language(CUDA)
+    find_package(CUDAToolkit REQUIRED)
+    add_executable(gpu-sparse EXCLUDE_FROM_ALL peer.cu)
+    set_property(TARGET gpu-sparse PROPERTY COMPILE_OPTIONS "") # they are gcc's
+    target_link_libraries(gpu-sparse PRIVATE
+                          gpu-sparse-objects heddle-sparse-internals CUDA::cusparse CUDA::cublas)
+    add_dependencies(gpu-benchmarks gpu-sparse)
+endif()
