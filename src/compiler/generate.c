@@ -97,7 +97,7 @@ static void scalarise(struct hd_unit *u)
 static void widen_plain(struct hd_unit *u)
 {
     if (u->job->info.lanes == 1 && !hd_debug_has(u->job->debug, "plain"))
-        hd_run_stock_passes(u, "function(loop(indvars),loop-vectorize,slp-vectorizer,"
+        hd_run_stock_passes(u, "function(reassociate,loop(indvars),loop-vectorize,slp-vectorizer,"
                                "instcombine<no-verify-fixpoint>,simplifycfg)");
 }
 
