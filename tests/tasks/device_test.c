@@ -301,18 +301,21 @@ static void a_brief_task_gets_its_data_though_nobody_waits(void **state)
     assert_true(await_count(&ran, 2001));
 }
 
-/* More pieces than are in flight at once, and columns that straddle them. */
+/* More pieces than are in flight at once, and columns that straddle them. The budget leaves
+ * cores for porters. */
 static void large_strided_data_travels_whole(void **state)
 {
     (void)state;
-    enum { ROWS = 1001, STRIDE = 1003, COLS = 1200 };
+    enum { ROWS = 1001, STRIDE = 1003, COLS = 4300 };
     static const char *const ways[] = {"staged", "direct"};
     static int64_t x[COLS][STRIDE];
     for (size_t j = 0; j < COLS; j++)
         for (size_t i = 0; i < STRIDE; i++)
             x[j][i] = (int64_t)(i + j * STRIDE);
     for (size_t way = 0; way < COUNT(ways); way++) {
+        setenv("HEDDLE_THREADS", "5", true);
         start("workers=1 devices=@ copies=%s", ways[way]);
+        unsetenv("HEDDLE_THREADS");
         hd_data *data = keep(hd_data_matrix(e, runtime, HD_I64, ROWS, COLS, STRIDE, x));
         hd_submit(e, kernel_codelet("bump"), HD_UPDATE(data), 7, HD_RANGE(ROWS * COLS));
         assert_waits();
