@@ -1,8 +1,7 @@
 # `compare` builds its own copy with the Makefile, so that the harness needs nothing of Heddle's.
 # These rules only let the linters see the same files.
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
-list(FILTER sources EXCLUDE REGEX "solvers/hypre\\.c$")
-list(FILTER sources EXCLUDE REGEX "/(sparse|ranks|gpu)/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/(sparse|solvers|ranks|gpu)/[^/]*$")
 add_library(bench-objects OBJECT EXCLUDE_FROM_ALL ${sources})
 target_include_directories(bench-objects PRIVATE harness)
 add_library(task-peer-objects OBJECT EXCLUDE_FROM_ALL tasks/peers/openmp.c tasks/peers/starpu.c)
@@ -18,6 +17,11 @@ if(HEDDLE_MPI)
 endif()
 
 add_subdirectory(sparse)
+if(HEDDLE_MPI)
+    add_executable(solver-ranks EXCLUDE_FROM_ALL solvers/ranks.c)
+    set_target_properties(solver-ranks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(solver-ranks PRIVATE heddle-mpi)
+endif()
 
 add_executable(host-overhead host/overhead.c)
 set_target_properties(host-overhead PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

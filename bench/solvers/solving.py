@@ -33,6 +33,20 @@ REPORT_KEYS = [
 ]
 TIME_KEYS = ["read_seconds", "setup_seconds", "solve_seconds"]
 
+# One thread per rank, inside the caller's affinity mask, over shared memory and loopback alone.
+MPI_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_plm": "isolated",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+}
+
 Json = dict[str, Any]
 
 
@@ -109,10 +123,13 @@ def find_heddle() -> str | None:
     return shutil.which(name or "heddle")
 
 
-def heddle_solve(matrix: Path, rhs: Path | None, x_file: Path, limit: float) -> Run:
+def heddle_solve(matrix: Path, rhs: Path | None, x_file: Path, limit: float, ranks: int = 1) -> Run:
     x_file.unlink(missing_ok=True)
     command = [str(find_heddle()), "solve", str(matrix), "--json", "--output", str(x_file)]
-    return run(command + (["--rhs", str(rhs)] if rhs else []), limit)
+    command += ["--rhs", str(rhs)] if rhs else []
+    if ranks == 1:
+        return run(command, limit)
+    return run(["mpirun", "-n", str(ranks), *command], limit, MPI_ENVIRONMENT)
 
 
 def heddle_answer(done: Run, x_file: Path) -> tuple[Json, np.ndarray]:

@@ -9,6 +9,7 @@
 #include <heddle/sparse/matrix.h>
 #include <heddle/sparse/multigrid.h>
 #include <heddle/sparse/orderings.h>
+#include <heddle/sparse/parts.h>
 #include <heddle/sparse/solver.h>
 #include <heddle/sparse/vector.h>
 

@@ -13,6 +13,7 @@ target_link_libraries(heddle-mpi PUBLIC heddle heddle-sparse ${MPI_C_LIBRARIES}
 # It is never unloaded, since MPI_Finalize calls it.
 target_link_options(heddle-mpi PRIVATE
     LINKER:-Bsymbolic-functions LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
+include(sparse/metis.cmake)
 install(TARGETS heddle-mpi EXPORT Heddle LIBRARY DESTINATION lib)
 
 list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE mpi_flags)

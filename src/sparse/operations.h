@@ -6,6 +6,7 @@
 #define HD_SPARSE_OPERATIONS_H
 
 #include "sparse/matrix/csr.h"
+#include "sparse/ranks/team.h"
 
 /* Making things. A NULL context is the host. */
 
@@ -33,7 +34,12 @@ hd_context *hd_matrix_place(const hd_matrix *a);
 bool hd_matrix_is_function(const hd_matrix *a); /* it has no entries to give */
 size_t hd_matrix_bytes(const hd_matrix *a);     /* that it holds now, in all places */
 
-/* Borrowed. Fails for a matrix-free operator, saying that `user` needs its entries. */
+/* The ranks among which its rows are split, or NULL. Its sizes and its vectors are then this rank's
+ * parts, and products are collective. */
+hd_team *hd_matrix_team(const hd_matrix *a);
+
+/* Borrowed. Fails for a matrix-free operator or a split one, saying that `user` needs its entries.
+ */
 const struct hd_csr *hd_matrix_csr(hd_error *e, const hd_matrix *shared, const char *user);
 
 /* The sum of a stencil's weights' sizes. 0 if it is no stencil, or may have an empty row. */
@@ -48,6 +54,14 @@ uint64_t hd_matrix_revision(const hd_matrix *a);
 typedef struct hd_scalars hd_scalars; /* ended by hd_release */
 
 hd_scalars *hd_scalars_new(hd_error *e, const hd_vector *beside, unsigned slots);
+
+/* The same for the vectors of that matrix. If it is split, their dots are summed over its ranks. */
+hd_scalars *hd_scalars_for(hd_error *e, const hd_matrix *a, const hd_vector *beside,
+                           unsigned slots);
+
+/* Lets the sums of the dots so far travel behind the work that follows, which may write no slot
+ * before they are read. */
+void hd_scalars_start_sums(hd_error *e, hd_scalars *s);
 
 /* Waits, and gives all of them by slot until the next call; zeros once `e` is set. */
 const hd_number *hd_scalars_read(hd_error *e, hd_scalars *s);
@@ -87,9 +101,15 @@ void hd_dots(hd_error *e, hd_scalars *s, unsigned first, size_t count, const hd_
              const hd_vector *y);
 
 /* The 2-norm, even where the squares leave the range. They wait. The second is for a caller who has
- * v . v already, and costs nothing unless that is near 0 or infinite. */
-double hd_norm(hd_error *e, const hd_vector *v);
-double hd_norm_from_square(hd_error *e, const hd_vector *v, double square);
+ * v . v already, and costs nothing unless that is near 0 or infinite. `a` is as for hd_scalars_for,
+ * or NULL. */
+double hd_norm_for(hd_error *e, const hd_matrix *a, const hd_vector *v);
+double hd_norm_from_square(hd_error *e, const hd_matrix *a, const hd_vector *v, double square);
+
+static inline double hd_norm(hd_error *e, const hd_vector *v)
+{
+    return hd_norm_for(e, NULL, v);
+}
 
 /* x += step p and r -= step q; the slot gets r . r. */
 void hd_advance(hd_error *e, hd_scalars *s, struct hd_factor step, hd_vector *x, const hd_vector *p,
@@ -100,8 +120,8 @@ void hd_weigh(hd_error *e, hd_scalars *s, hd_vector *y, const hd_vector *d, cons
               struct hd_dot dot);
 
 /* Products: y = gamma z + delta w + d (alpha A x + beta b) and then the dot, in one pass. A NULL b,
- * z or w is 0 and a NULL d is 1. Any vector but x may be y. That covers a residual, a correction
- * from a coarser level, and a step of Jacobi or Chebyshev. */
+ * z or w is 0 and a NULL d is 1. Any vector but x may be y, and d too unless A is split. That
+ * covers a residual, a correction from a coarser level, and a step of Jacobi or Chebyshev. */
 struct hd_product {
     hd_vector *y;
     const hd_vector *x, *b, *d, *z, *w;

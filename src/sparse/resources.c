@@ -13,7 +13,8 @@ enum { WORK_A_THREAD = 8192, LINE = 64, HUGE_PAGE = 2 << 20 };
 /* In nanoseconds */
 enum { LOOK_EVERY = 1000000, STALL = 500000, LONGEST_RETREAT = 1000000000 };
 
-static unsigned budget;
+static pthread_once_t budget_read = PTHREAD_ONCE_INIT;
+static atomic_uint budget;
 static atomic_uint team;           /* the budget, or less while other programs need the cores */
 static _Atomic uint64_t next_look; /* UINT64_MAX during one */
 static uint64_t retreat_ends;      /* belongs to whoever is looking */
@@ -63,15 +64,21 @@ static void look_at_cores(void)
  * to start them again for the next loop. */
 int hd_threads_for(size_t work)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     size_t wanted = work / WORK_A_THREAD;
     if (wanted < 2 || hd_inside_task())
         return 1;
-    pthread_once(&once, read_budget);
+    pthread_once(&budget_read, read_budget);
     if (wanted < budget / 8)
         return 1;
     look_at_cores();
     return (int)team;
+}
+
+void hd_threads_at_most(unsigned threads)
+{
+    pthread_once(&budget_read, read_budget);
+    if (threads < budget)
+        team = budget = threads;
 }
 
 void *hd_array_new(hd_error *e, size_t count, size_t size)

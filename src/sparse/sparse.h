@@ -41,6 +41,9 @@ static inline hd_type hd_narrow(hd_type type)
  * names it in num_threads. */
 int hd_threads_for(size_t work);
 
+/* Lowers the budget for good, since other ranks need the rest of the cores. */
+void hd_threads_at_most(unsigned threads);
+
 /* Not zeroed; aligned to a cache line, and in huge pages if large. Freed by free. */
 void *hd_array_new(hd_error *e, size_t count, size_t size);
 

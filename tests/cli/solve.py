@@ -77,6 +77,7 @@ class Solve(Base):
             "type": "double",
             "rhs": "all ones",
             "device": "host",
+            "ranks": 1,
             "method": "richardson",
             "preconditioner": "none",
             "converged": True,

@@ -13,8 +13,9 @@ static unsigned poisson_dimensions(const char *name)
     return !strncmp(name, "poisson2d:", 10) ? 2 : !strncmp(name, "poisson3d:", 10) ? 3 : 0;
 }
 
-static hd_matrix *make_poisson(hd_error *e, const char *name, hd_type type)
+static hd_matrix *make_poisson(hd_error *e, const struct hd_solve_job *job, hd_type type)
 {
+    const char *name = job->matrix;
     unsigned dimensions = poisson_dimensions(name), points = 2 * dimensions + 1;
     const char *digits = strchr(name, ':') + 1;
     char *end;
@@ -22,16 +23,15 @@ static hd_matrix *make_poisson(hd_error *e, const char *name, hd_type type)
     if (*end || side < 1 || side > largest)
         hd_cli_refuse("the side in '%s' must be a whole number from 1 to %ld", name, largest);
 
-    int32_t offset[7 * 3] = {0};
-    double weight[7 * 2] = {0};
+    struct hd_solve_stencil s = {type, dimensions, side, .points = points};
     size_t parts = type >= HD_C32 ? 2 : 1;
-    hd_element_set(hd_real_type(type), weight, 0, 2 * dimensions);
-    for (size_t point = 1; point < points; point++) {
-        offset[point * dimensions + (point - 1) / 2] = point % 2 ? -1 : 1;
-        hd_element_set(hd_real_type(type), weight, point * parts, -1);
+    for (size_t point = 0; point < points; point++) {
+        int step = (int)point - (int)dimensions;
+        if (step)
+            s.offset[point * dimensions + abs(step) - 1] = step < 0 ? -1 : 1;
+        hd_element_set(hd_real_type(type), s.weight, point * parts, step ? -1 : 2.0 * dimensions);
     }
-    size_t grid[] = {side, side, side};
-    return hd_matrix_from_stencil(e, type, dimensions, grid, points, offset, weight);
+    return hd_solve_generate(e, job, &s);
 }
 
 static hd_type type_for(bool complex_values, bool single)
@@ -41,15 +41,14 @@ static hd_type type_for(bool complex_values, bool single)
     return single ? HD_F32 : HD_F64;
 }
 
-/* A vector in `type`: `given` if there is one, which it releases, or else filled with a number. */
-static hd_vector *settle_vector(hd_error *e, hd_vector *given, hd_type type, size_t length,
-                                double fill)
+/* A vector in `type`: `given` if there is one, which it releases, or else ones. */
+static hd_vector *settle_vector(hd_error *e, hd_vector *given, hd_type type, size_t length)
 {
     hd_type from = given ? hd_vector_type(given) : HD_F64;
     if (given && from == type)
         return given;
-    if (e->code || (!given && fill == 0))
-        return hd_vector_new(e, type, length, NULL);
+    if (e->code)
+        return NULL;
     size_t parts = type >= HD_C32 ? 2 : 1, given_parts = from >= HD_C32 ? 2 : 1;
     const void *old = given ? hd_vector_data(e, given) : NULL;
     void *values = hd_cli_allocate(length, hd_type_size(type));
@@ -57,7 +56,7 @@ static hd_vector *settle_vector(hd_error *e, hd_vector *given, hd_type type, siz
         for (size_t part = 0; part < given_parts; part++)
             hd_element_set(hd_real_type(type), values, i * parts + part,
                            old ? hd_element_get(hd_real_type(from), old, i * given_parts + part)
-                               : fill);
+                               : 1);
     hd_vector *v = hd_vector_new(e, type, length, values);
     free(values);
     hd_release(given);
@@ -79,30 +78,50 @@ static void check_range(hd_error *e, const hd_vector *v, const char *path)
         hd_cli_fail("the largest entry in '%s' is %g, which --single cannot hold", path, largest);
 }
 
+/* This rank's part of a vector that rank 0 has read, and which it releases. */
+static hd_vector *share_vector(hd_error *e, const struct hd_solve_job *job, hd_vector *whole,
+                               size_t length)
+{
+    whole = job->rank ? NULL : settle_vector(e, whole, hd_matrix_type(job->a), length);
+    if (job->ranks == 1)
+        return whole;
+    hd_solve_sum(0);
+    hd_vector *part = hd_vector_from_whole(e, job->a, whole);
+    hd_release(whole);
+    return part;
+}
+
 void hd_solve_load(struct hd_solve_job *job)
 {
     hd_error e = {0};
-    hd_vector *b = job->rhs ? hd_vector_load(&e, job->rhs, HD_AS_STORED) : NULL;
-    hd_vector *x = job->start ? hd_vector_load(&e, job->start, HD_AS_STORED) : NULL;
-    bool complex_values = hd_vector_type(b) >= HD_C32 || hd_vector_type(x) >= HD_C32;
+    hd_vector *b = job->rhs && !job->rank ? hd_vector_load(&e, job->rhs, HD_AS_STORED) : NULL;
+    hd_vector *x = job->start && !job->rank ? hd_vector_load(&e, job->start, HD_AS_STORED) : NULL;
+    hd_vector *own_b = NULL;
+    hd_cli_check(&e);
+    bool complex_values = hd_solve_sum(hd_vector_type(b) >= HD_C32 || hd_vector_type(x) >= HD_C32);
     hd_matrix *a = poisson_dimensions(job->matrix)
-                       ? make_poisson(&e, job->matrix, type_for(complex_values, job->single))
-                       : hd_matrix_load(&e, job->matrix, HD_AS_STORED, b ? NULL : &b);
+                       ? make_poisson(&e, job, type_for(complex_values, job->single))
+                       : hd_solve_read(&e, job, job->rhs ? NULL : &own_b);
+    b = own_b ? hd_vector_from_parts(&e, a, own_b) : b;
     hd_type type = type_for(complex_values || hd_matrix_type(a) >= HD_C32, job->single);
     job->a = hd_matrix_type(a) == type ? hd_retain(a) : hd_matrix_from_conversion(&e, a, type);
     hd_release(a);
     hd_cli_check(&e);
 
     size_t rows = hd_matrix_rows(job->a), cols = hd_matrix_cols(job->a);
-    check_length(b, job->rhs ?: job->matrix, rows, "rows");
-    check_length(x, job->start, cols, "columns");
+    job->rows = hd_solve_sum(rows);
+    job->cols = hd_solve_sum(cols);
+    check_length(b, job->rhs ?: job->matrix, job->rows, "rows");
+    check_length(x, job->start, job->cols, "columns");
     if (job->single)
         check_range(&e, b, job->rhs ?: job->matrix);
-    job->rhs_origin = job->rhs ?: b ? "the matrix file's own" : "all ones";
-    job->b = settle_vector(&e, b, type, rows, 1);
-    job->x = settle_vector(&e, x, type, cols, 0);
-    job->nonzeros = poisson_dimensions(job->matrix) ? hd_matrix_entries(job->a)
-                                                    : hd_matrix_nonzeros(&e, job->a);
+    job->rhs_origin = job->rhs ?: own_b ? "the matrix file's own" : "all ones";
+    job->b = job->rhs || own_b ? share_vector(&e, job, b, job->rows)
+                               : settle_vector(&e, NULL, type, rows);
+    job->x = job->start ? share_vector(&e, job, x, job->cols) : hd_vector_new(&e, type, cols, NULL);
+    hd_release(own_b);
+    job->nonzeros = hd_solve_sum(poisson_dimensions(job->matrix) ? hd_matrix_entries(job->a)
+                                                                 : hd_matrix_nonzeros(&e, job->a));
     if (job->context)
         hd_matrix_move(&e, job->a, job->context);
     hd_cli_check(&e);

@@ -27,6 +27,8 @@ static const char usage[] =
     "  --plot FILE.svg    draw the convergence and the matrix's pattern\n"
     "  --device SELECTOR  solve on an OpenCL device, such as gpu or heddle, not on the host\n"
     "  --single           compute in single precision, which needs an rtol such as 1e-4\n"
+    "  --partition HOW    under mpirun, which rank gets which of a file's rows: auto, rows (equal\n"
+    "                     runs) or metis\n"
     "  --json             print JSON\n\n";
 
 static char *help_text(void)
@@ -100,6 +102,7 @@ static void read_arguments(struct hd_solve_job *job, int argc, char **argv)
                                             {"output", required_argument, NULL, 'o'},
                                             {"plot", required_argument, NULL, 'p'},
                                             {"device", required_argument, NULL, 'd'},
+                                            {"partition", required_argument, NULL, 'a'},
                                             {"single", no_argument, NULL, '1'},
                                             {"json", no_argument, NULL, 'j'},
                                             HD_HELP_OPTION,
@@ -112,16 +115,21 @@ static void read_arguments(struct hd_solve_job *job, int argc, char **argv)
         job->output = option == 'o' ? optarg : job->output;
         job->plot = option == 'p' ? optarg : job->plot;
         job->device = option == 'd' ? optarg : job->device;
+        job->partition = option == 'a' ? optarg : job->partition;
         job->single |= option == '1';
         job->json |= option == 'j';
     }
     if (!job->matrix)
         hd_cli_refuse("needs a matrix: a file, or poisson3d:N");
+    if (job->partition && fnmatch("@(auto|rows|metis)", job->partition, FNM_EXTMATCH) != 0)
+        hd_cli_refuse("--partition cannot be '%s'; the choices are auto, rows and metis",
+                      job->partition);
     hd_error e = {0};
     hd_solver_check_settings(&e, job->settings);
     job->context = job->device ? hd_open(&e, job->device) : NULL;
     hd_cli_check(&e);
-    check_outputs(job);
+    if (!job->rank)
+        check_outputs(job);
 }
 
 /* The bar is how far the residual has come, in digits, towards the tolerance. */
@@ -140,10 +148,15 @@ static void write_files(struct hd_solve_job *job)
 {
     hd_error e = {0};
     signal(SIGXFSZ, SIG_IGN);
-    if (job->output && !job->failure.code)
-        hd_vector_save(&e, job->x, job->output);
+    if (job->output && !job->failure.code) {
+        hd_vector *x =
+            job->ranks > 1 ? hd_vector_from_parts(&e, job->a, job->x) : hd_retain(job->x);
+        if (!job->rank)
+            hd_vector_save(&e, x, job->output);
+        hd_release(x);
+    }
     hd_cli_check(&e);
-    if (job->plot) {
+    if (job->plot && !job->rank) {
         struct hd_output output = hd_output_start(job->plot);
         hd_solve_draw(job, output.stream);
         hd_output_finish(&output);
@@ -156,6 +169,7 @@ int main(int argc, char **argv)
     static struct hd_solve_job job;
     hd_current_command = &command;
     command.help = help_text();
+    hd_solve_start(&job);
     read_arguments(&job, argc, argv);
 
     uint64_t start = hd_trace_now();
@@ -166,10 +180,12 @@ int main(int argc, char **argv)
         hd_cli_refuse("x is complex, which a plain column cannot hold; use .mtx or .npy");
 
     hd_error e = {0};
+    hd_solve_sum(0);
     job.solver = hd_solver_new(&e, job.a, job.settings);
-    if (isatty(STDERR_FILENO))
+    if (!job.rank && isatty(STDERR_FILENO))
         hd_solver_set_progress(&e, job.solver, show_progress, &job);
     hd_cli_check(&e);
+    hd_solve_sum(0);
     hd_solver_solve(&job.failure, job.solver, job.b, job.x);
     hd_progress_end();
     if (job.failure.code == HD_ERR_SETTING)

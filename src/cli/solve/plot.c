@@ -181,6 +181,11 @@ void hd_solve_draw(const struct hd_solve_job *job, FILE *out)
                 hd_solver_preconditioner(solver));
     fputs("</text>\n", out);
     draw_convergence(out, job);
-    draw_pattern(out, job->a);
+    if (job->ranks == 1)
+        draw_pattern(out, job->a);
+    else
+        fprintf(out,
+                "<text x='%d' y='%d' fill='%s'>The pattern is not drawn across ranks.</text>\n",
+                LEFT + CURVE + GAP, TOP - 10, grey);
     fputs("</svg>\n", out);
 }

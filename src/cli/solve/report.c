@@ -18,12 +18,13 @@ void hd_solve_print_json(const struct hd_solve_job *job)
     const hd_solver *solver = job->solver;
     struct hd_json *json = hd_json_start(stdout, true);
     hd_json_text(json, "matrix", job->matrix);
-    hd_json_count(json, "rows", hd_matrix_rows(job->a));
-    hd_json_count(json, "columns", hd_matrix_cols(job->a));
+    hd_json_count(json, "rows", job->rows);
+    hd_json_count(json, "columns", job->cols);
     hd_json_count(json, "nonzeros", job->nonzeros);
     hd_json_text(json, "type", hd_type_name(hd_matrix_type(job->a)));
     hd_json_text(json, "rhs", job->rhs_origin);
     hd_json_text(json, "device", place_of(job));
+    hd_json_count(json, "ranks", job->ranks);
     hd_json_text(json, "method", hd_solver_method(solver));
     hd_json_text(json, "preconditioner", hd_solver_preconditioner(solver));
     hd_json_flag(json, "converged", !job->failure.code);
@@ -50,9 +51,8 @@ void hd_solve_print_text(const struct hd_solve_job *job)
     const hd_solver *solver = job->solver;
     char *name = hd_printable(job->matrix), *origin = hd_printable(job->rhs_origin);
     hd_print_styled(HD_BOLD, "%s", name);
-    printf(": %zu x %zu, %zu nonzero%s, %s; b is %s\n", hd_matrix_rows(job->a),
-           hd_matrix_cols(job->a), job->nonzeros, hd_plural(job->nonzeros),
-           hd_type_name(hd_matrix_type(job->a)), origin);
+    printf(": %zu x %zu, %zu nonzero%s, %s; b is %s\n", job->rows, job->cols, job->nonzeros,
+           hd_plural(job->nonzeros), hd_type_name(hd_matrix_type(job->a)), origin);
     free(name);
     free(origin);
     for (const char *line = hd_solver_report(solver); *line; line = strchr(line, '\n') + 1)
@@ -64,8 +64,11 @@ void hd_solve_print_text(const struct hd_solve_job *job)
     if (!isnan(hd_solver_residual(solver)))
         printf(": relative residual %.2e after %zu iteration%s", hd_solver_residual(solver),
                iterations, hd_plural(iterations));
-    printf("\n  read %s, set-up %s, solve %s, on %s%s\n", hd_label_seconds(job->read_seconds).text,
+    printf("\n  read %s, set-up %s, solve %s, on %s%s", hd_label_seconds(job->read_seconds).text,
            hd_label_seconds(hd_solver_setup_seconds(solver)).text,
            hd_label_seconds(hd_solver_solve_seconds(solver)).text, job->context ? "" : "the ",
            place_of(job));
+    if (job->ranks > 1)
+        printf(" of each of %d ranks", job->ranks);
+    putchar('\n');
 }

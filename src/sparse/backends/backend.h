@@ -29,9 +29,10 @@ struct hd_vector {
 struct hd_scalars {
     hd_object_head head;
     struct hd_place *place;
-    unsigned count;     /* with slot 0, which holds 1 */
-    hd_number *numbers; /* on a device, as they were last read */
-    void *memory;       /* on a device */
+    unsigned count;           /* with slot 0, which holds 1 */
+    hd_number *numbers;       /* on a device, as they were last read */
+    void *memory;             /* on a device */
+    struct hd_shares *shares; /* an object, if dots are summed over ranks */
 };
 
 /* Calls are as in operations.h, and are made only while `e` is clear. */

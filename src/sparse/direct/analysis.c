@@ -12,15 +12,15 @@ enum { MOST_ROWS = 20000000, MOST_ENTRIES = 1000000000 };
 #define ENTRY_COST 60.0     /* of one in a triangle of the factors */
 #define WEAK_DIAGONAL 1e-4  /* a_ii a_jj as a share of a_ij a_ji */
 
-double hd_analysis_cost(const struct hd_csr *a)
+double hd_analysis_cost(size_t rows, size_t entries)
 {
-    return 50 * (double)hd_csr_entries(a) + 400 * (double)a->rows;
+    return 50 * (double)entries + 400 * (double)rows;
 }
 
 static double factorisation_cost(const struct hd_csr *a, struct hd_fill fill)
 {
     return (hd_is_complex(a->type) ? 0.4 : 0.12) * fill.operations + ENTRY_COST * fill.entries +
-           hd_analysis_cost(a) / 2;
+           hd_analysis_cost(a->rows, hd_csr_entries(a)) / 2;
 }
 
 /* For a while SuperLU's copy of the factors and ours are both there. */
@@ -179,7 +179,8 @@ void hd_analysis_order(hd_error *e, struct hd_analysis *analysis, const struct h
     struct hd_fill hoped = {fill.entries / sqrt(DISSECTION_GAIN),
                             fill.operations / DISSECTION_GAIN};
     double as_it_is = fill.entries <= analysis->affordable ? factorisation_cost(a, fill) : INFINITY;
-    double dissected = 4 * hd_analysis_cost(a) + factorisation_cost(a, hoped);
+    double dissected =
+        4 * hd_analysis_cost(a->rows, hd_csr_entries(a)) + factorisation_cost(a, hoped);
     analysis->may_dissect = dissected < as_it_is;
     analysis->cost = fmin(as_it_is, dissected);
 }

@@ -149,9 +149,12 @@ static struct hd_preconditioner *make_qr(hd_error *e, const struct hd_setup *set
     return hd_recipe_finish(e, recipe);
 }
 
-const struct hd_method hd_lu_method = {
-    .name = "lu", .help = "dense LU through LAPACK, with refinement", .factorise = make_lu};
+const struct hd_method hd_lu_method = {.name = "lu",
+                                       .help = "dense LU through LAPACK, with refinement",
+                                       .reach = HD_FIRST_RANK,
+                                       .factorise = make_lu};
 const struct hd_method hd_qr_method = {.name = "qr",
                                        .help = "dense QR through LAPACK, for any shape and rank",
                                        .rectangular = true,
+                                       .reach = HD_FIRST_RANK,
                                        .factorise = make_qr};

@@ -247,9 +247,13 @@ static struct hd_preconditioner *make(hd_error *e, const struct hd_setup *setup)
     return result;
 }
 
-const struct hd_preconditioner_kind hd_direct_kind = {
-    .name = "direct", .help = "complete sparse LU, through SuperLU", .keys = keys, .make = make};
+const struct hd_preconditioner_kind hd_direct_kind = {.name = "direct",
+                                                      .help = "complete sparse LU, through SuperLU",
+                                                      .keys = keys,
+                                                      .reach = HD_FIRST_RANK,
+                                                      .make = make};
 const struct hd_method hd_direct_method = {.name = "direct",
                                            .help = "sparse LU through SuperLU, with refinement",
                                            .keys = keys,
+                                           .reach = HD_FIRST_RANK,
                                            .factorise = make};

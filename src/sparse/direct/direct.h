@@ -21,7 +21,7 @@ struct hd_analysis {
     bool verified; /* the result solves a random system that has a solution */
 };
 
-double hd_analysis_cost(const struct hd_csr *a);
+double hd_analysis_cost(size_t rows, size_t entries);
 
 /* Fails at once for a matrix too large for SuperLU, or in a build without it. */
 struct hd_analysis hd_direct_analyse(hd_error *e, const struct hd_csr *a, size_t memory);

@@ -39,6 +39,11 @@ const char *hd_diagonal_fault(const struct hd_entries *entries, const double *va
 struct hd_csr hd_entries_to_csr(hd_error *e, const struct hd_source *source,
                                 struct hd_entries *entries);
 
+/* The type to make, given the one that was asked for and the file's own. The values become complex
+ * if that is. */
+hd_type hd_settle_values(hd_error *e, const char *path, hd_type asked, struct hd_csr *a,
+                         hd_type stored);
+
 /* The formats */
 
 /* The rest of the file: `promised` lines of entries, or with SIZE_MAX any number. */
@@ -47,6 +52,10 @@ void hd_read_entry_lines(hd_error *e, struct hd_source *source, struct hd_entrie
 
 bool hd_is_matrix_market(struct hd_bytes start);
 struct hd_entries hd_read_matrix_market(hd_error *e, struct hd_source *source);
+
+/* Only the lines before its entries, of which it promises so many. */
+struct hd_entries hd_read_matrix_market_head(hd_error *e, struct hd_source *source,
+                                             uint64_t *promised);
 
 /* Unless `b` is NULL, it gets the values of the first right-hand side, if there is one. */
 bool hd_is_boeing(struct hd_bytes start);

@@ -38,24 +38,6 @@ static void refuse_others(hd_error *e, const struct hd_source *source, struct hd
             hd_source_fail(e, source, 0, "it is %s", others[i].verdict);
 }
 
-/* The type to make, given the one that was asked for and the file's own. */
-static hd_type settle_type(hd_error *e, const char *path, hd_type asked, const struct hd_csr *a,
-                           hd_type stored)
-{
-    hd_type type = asked == HD_AS_STORED ? stored : asked;
-    if (!e->code && (type < HD_F32 || type > HD_C64))
-        hd_fail(e, HD_ERR_TYPE, "the type must be HD_AS_STORED, HD_F32, HD_F64, HD_C32 or HD_C64");
-    if (!e->code && hd_is_complex(stored) && !hd_is_complex(type))
-        hd_fail(e, HD_ERR_TYPE, "'%.500s' holds complex values, which %s cannot", path,
-                hd_type_name(type));
-    size_t parts = hd_csr_entries(a) * (hd_is_complex(stored) ? 2 : 1);
-    for (size_t k = 0; type == hd_narrow(type) && k < parts && !e->code; k++)
-        if (fabs(((const double *)a->value)[k]) > FLT_MAX)
-            hd_fail(e, HD_ERR_TYPE, "'%.500s' holds %g, which is too large for %s", path,
-                    ((const double *)a->value)[k], hd_type_name(type));
-    return type;
-}
-
 static void make_complex(hd_error *e, struct hd_csr *a)
 {
     size_t count = hd_csr_entries(a);
@@ -69,6 +51,25 @@ static void make_complex(hd_error *e, struct hd_csr *a)
     a->type = HD_C64;
 }
 
+hd_type hd_settle_values(hd_error *e, const char *path, hd_type asked, struct hd_csr *a,
+                         hd_type stored)
+{
+    hd_type type = asked == HD_AS_STORED ? stored : asked;
+    if (!e->code && (type < HD_F32 || type > HD_C64))
+        hd_fail(e, HD_ERR_TYPE, "the type must be HD_AS_STORED, HD_F32, HD_F64, HD_C32 or HD_C64");
+    if (!e->code && hd_is_complex(stored) && !hd_is_complex(type))
+        hd_fail(e, HD_ERR_TYPE, "'%.500s' holds complex values, which %s cannot", path,
+                hd_type_name(type));
+    size_t parts = hd_csr_entries(a) * (hd_is_complex(stored) ? 2 : 1);
+    for (size_t k = 0; type == hd_narrow(type) && k < parts && !e->code; k++)
+        if (fabs(((const double *)a->value)[k]) > FLT_MAX)
+            hd_fail(e, HD_ERR_TYPE, "'%.500s' holds %g, which is too large for %s", path,
+                    ((const double *)a->value)[k], hd_type_name(type));
+    if (hd_is_complex(type))
+        make_complex(e, a);
+    return type;
+}
+
 /* Frees the entries. */
 static hd_vector *make_vector(hd_error *e, const struct hd_source *source,
                               struct hd_entries *entries, hd_type type)
@@ -78,9 +79,7 @@ static hd_vector *make_vector(hd_error *e, const struct hd_source *source,
                        entries->rows, entries->cols);
     size_t length = entries->rows * entries->cols;
     struct hd_csr a = hd_entries_to_csr(e, source, entries);
-    type = settle_type(e, source->path, type, &a, a.type);
-    if (hd_is_complex(type))
-        make_complex(e, &a);
+    type = hd_settle_values(e, source->path, type, &a, a.type);
     size_t size = hd_type_size(a.type);
     char *dense = e->code ? NULL : hd_allocate(e, length, size);
     for (size_t i = 0; dense && i < a.rows; i++)
@@ -124,9 +123,7 @@ hd_matrix *hd_matrix_load(hd_error *e, const char *path, hd_type type, hd_vector
         csr = hd_entries_to_csr(e, &source, &entries);
         stored = csr.type;
     }
-    type = settle_type(e, path, type, &csr, stored);
-    if (hd_is_complex(type))
-        make_complex(e, &csr);
+    type = hd_settle_values(e, path, type, &csr, stored);
     hd_matrix *a = hd_matrix_adopt(e, NULL, type, &csr, HD_KEEP_CSR);
     if (b && side.cols)
         *b = make_vector(e, &source, &side, type);

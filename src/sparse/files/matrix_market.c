@@ -89,7 +89,8 @@ static uint64_t dense_count(uint64_t rows, uint64_t cols, enum hd_symmetry symme
     return symmetry == HD_SKEW ? rows * (rows - 1) / 2 : rows * (rows + 1) / 2;
 }
 
-struct hd_entries hd_read_matrix_market(hd_error *e, struct hd_source *source)
+struct hd_entries hd_read_matrix_market_head(hd_error *e, struct hd_source *source,
+                                             uint64_t *promised)
 {
     static const char *const names[2][2] = {{"rows, columns, entries", "rows, columns"},
                                             {"length, entries", "length"}};
@@ -98,10 +99,16 @@ struct hd_entries hd_read_matrix_market(hd_error *e, struct hd_source *source)
     int64_t sizes[3] = {0};
     read_sizes(e, source, 3 - vector - dense, sizes, names[vector][dense]);
     int64_t rows = sizes[0], cols = vector ? 1 : sizes[1];
-    uint64_t count =
-        dense ? dense_count(rows, cols, entries.symmetry) : (uint64_t)sizes[2 - vector];
-    hd_entries_set_shape(e, source, &entries, rows, cols, count);
+    *promised = dense ? dense_count(rows, cols, entries.symmetry) : (uint64_t)sizes[2 - vector];
+    hd_entries_set_shape(e, source, &entries, rows, cols, *promised);
+    return entries;
+}
+
+struct hd_entries hd_read_matrix_market(hd_error *e, struct hd_source *source)
+{
+    uint64_t promised;
+    struct hd_entries entries = hd_read_matrix_market_head(e, source, &promised);
     if (!e->code)
-        hd_read_entry_lines(e, source, &entries, count);
+        hd_read_entry_lines(e, source, &entries, promised);
     return entries;
 }

@@ -46,7 +46,9 @@ static size_t fetch(hd_error *e, struct hd_source *source, char *to, size_t size
 {
     if (e->code)
         return 0;
+    size = size < source->left ? size : source->left;
     size_t got = gzfread(to, 1, size, source->file);
+    source->left -= got;
     int status = Z_OK;
     if (got < size)
         gzerror(source->file, &status);
@@ -74,7 +76,7 @@ static bool read_ahead(hd_error *e, struct hd_source *source)
 
 struct hd_source hd_source_open(hd_error *e, const char *path)
 {
-    struct hd_source source = {.path = path};
+    struct hd_source source = {.path = path, .left = SIZE_MAX};
     if (!hd_given(e, path, "file's name"))
         return source;
     int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -98,6 +100,32 @@ void hd_source_close(struct hd_source *source)
     if (source->file)
         gzclose(source->file);
     free(source->buffer);
+}
+
+/* Of the first line that begins at or after a place. */
+static z_off_t line_start(gzFile file, size_t place)
+{
+    if (gzseek(file, (z_off_t)place - 1, SEEK_SET) < 0)
+        return -1;
+    for (int c = 0; c != -1 && c != '\n' && c != '\r';)
+        c = gzgetc(file);
+    return gztell(file);
+}
+
+void hd_source_keep_share(hd_error *e, struct hd_source *source, size_t share, size_t shares)
+{
+    if (!e->code && (!source->stored || !gzdirect(source->file)))
+        hd_source_fail(e, source, 0, "it can be read only from its start");
+    if (e->code)
+        return;
+    size_t first = gztell(source->file) - (source->end - source->start);
+    size_t stretch = first < source->stored ? (source->stored - first + shares - 1) / shares : 0;
+    z_off_t end = line_start(source->file, first + (share + 1) * stretch);
+    z_off_t begin = line_start(source->file, first + share * stretch);
+    if (begin < 0 || end < begin)
+        hd_fail(e, HD_ERR_FILE, "cannot read '%.500s': %m", source->path);
+    source->start = source->end = 0;
+    source->left = end - begin;
 }
 
 struct hd_bytes hd_source_peek(hd_error *e, struct hd_source *source)

@@ -14,6 +14,7 @@ struct hd_source {
     gzFile file;
     size_t stored; /* bytes on disk, or 0 if unknown */
     size_t line;   /* how many have been given out */
+    size_t left;   /* the most that may still be fetched */
     char *buffer;
     size_t start, end; /* of what is read and not yet given out */
 };
@@ -21,6 +22,10 @@ struct hd_source {
 /* Skips a byte order mark. Close it even after a failure. */
 struct hd_source hd_source_open(hd_error *e, const char *path);
 void hd_source_close(struct hd_source *source);
+
+/* Cuts the rest into so many equal stretches, and keeps the lines that begin in one. They are then
+ * no longer counted from the file's first. Fails for a pipe or a gzipped file. */
+void hd_source_keep_share(hd_error *e, struct hd_source *source, size_t share, size_t shares);
 
 /* The next few thousand bytes, followed by a zero, without passing them. */
 struct hd_bytes hd_source_peek(hd_error *e, struct hd_source *source);

@@ -140,8 +140,21 @@ hd_matrix *hd_matrix_from_band(hd_error *e, const hd_matrix *a, int64_t lowest, 
     return beside(e, a, hd_csr_band(e, operand(e, a, "a band"), lowest, highest));
 }
 
+static hd_matrix *convert_split(hd_error *e, const hd_matrix *a, hd_type type)
+{
+    hd_matrix *entries = hd_matrix_from_conversion(e, a->split.entries, type);
+    hd_matrix *result = hd_split_new(e, hd_matrix_context(a), a->split.halo, entries, false);
+    hd_release(entries);
+    if (result && a->split.numbers &&
+        (result->split.numbers = hd_array_new(e, a->rows, sizeof(int64_t))))
+        hd_array_copy(result->split.numbers, a->split.numbers, a->rows * sizeof(int64_t));
+    return hd_unless_failed(e, result);
+}
+
 hd_matrix *hd_matrix_from_conversion(hd_error *e, const hd_matrix *a, hd_type type)
 {
+    if (hd_matrix_halo(a))
+        return convert_split(e, a, type);
     const struct hd_csr *from = operand(e, a, "a conversion");
     if (hd_check_value_type(e, type) && hd_is_complex(a->type) && !hd_is_complex(type))
         hd_fail(e, HD_ERR_TYPE, "a complex matrix cannot become one of %s", hd_type_name(type));

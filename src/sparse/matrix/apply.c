@@ -1,5 +1,6 @@
 /* Products of a matrix and a vector. */
 #include "sparse/matrix/objects.h"
+#include "sparse/ranks/scalars.h"
 
 /* The function may move what it is given, by using it with a matrix that is elsewhere. */
 static void call(hd_error *e, const hd_matrix *a, hd_matrix_function *function, const hd_vector *x,
@@ -45,8 +46,13 @@ void hd_multiply(hd_error *e, hd_scalars *s, const hd_matrix *a, const struct hd
         return;
     if (a->apply)
         multiply_by_function(e, s, a, product);
-    else if (hd_matrix_layout(e, a))
+    else if (!hd_matrix_layout(e, a))
+        return;
+    else if (a->split.halo)
+        hd_split_multiply(e, s, a, product);
+    else
         hd_backend_of(a->place)->multiply(e, s, &a->layout, product);
+    hd_shares_note(e, s, product->dot.slot, 1);
 }
 
 void hd_multiply_adjoint(hd_error *e, const hd_matrix *shared, const hd_vector *x, hd_vector *y)
@@ -61,11 +67,13 @@ void hd_multiply_adjoint(hd_error *e, const hd_matrix *shared, const hd_vector *
         call(e, a, a->apply_adjoint, x, y);
         return;
     }
-    const struct hd_csr *csr = hd_matrix_csr(e, a, "the adjoint product");
+    const struct hd_csr *csr = hd_matrix_own_rows(e, a, "the adjoint product");
     if (!hd_matrix_layout(e, a)) /* which would forget the adjoint if it were made later */
         return;
     pthread_mutex_lock(&a->lock);
-    if (!a->adjoint) {
+    if (!a->adjoint && a->split.halo) {
+        a->adjoint = hd_split_new(e, hd_matrix_context(a), a->split.halo, a->split.entries, true);
+    } else if (!a->adjoint) {
         struct hd_csr transposed = hd_csr_transpose(e, csr, true);
         a->adjoint = hd_matrix_adopt(e, hd_matrix_context(a), a->type, &transposed, 0);
     }
@@ -83,8 +91,9 @@ static void check_operand(hd_error *e, const hd_matrix *a, const hd_vector *v, c
         hd_fail(e, HD_ERR_TYPE, "the matrix is of %s, but %s is of %s", hd_type_name(a->type), name,
                 hd_type_name(v->type));
     else if (v->length != length)
-        hd_fail(e, HD_ERR_SHAPE, "the matrix is %zu x %zu, so %s needs %zu elements, not %zu",
-                a->rows, a->cols, name, length, v->length);
+        hd_fail(e, HD_ERR_SHAPE, "%s is %zu x %zu, so %s needs %zu elements, not %zu",
+                a->split.halo ? "this rank's part of the matrix" : "the matrix", a->rows, a->cols,
+                name, length, v->length);
 }
 
 /* Checks x and the result, and brings them to the matrix. */
@@ -102,13 +111,8 @@ static bool prepare(hd_error *e, const hd_matrix *a, bool adjoint, const hd_vect
     return !e->code;
 }
 
-void hd_matrix_apply(hd_error *e, const hd_matrix *a, const hd_vector *x, hd_vector *y)
-{
-    hd_matrix_apply_add(e, hd_real(1), a, x, hd_real(0), y);
-}
-
-void hd_matrix_apply_add(hd_error *e, hd_scalar alpha, const hd_matrix *a, const hd_vector *x,
-                         hd_scalar beta, hd_vector *y)
+static void apply_add(hd_error *e, hd_scalar alpha, const hd_matrix *a, const hd_vector *x,
+                      hd_scalar beta, hd_vector *y)
 {
     if (!prepare(e, a, false, x, y, "y"))
         return;
@@ -123,24 +127,51 @@ void hd_matrix_apply_add(hd_error *e, hd_scalar alpha, const hd_matrix *a, const
     hd_release(sums);
 }
 
-void hd_matrix_apply_adjoint(hd_error *e, const hd_matrix *a, const hd_vector *x, hd_vector *y)
-{
-    if (prepare(e, a, true, x, y, "y"))
-        hd_multiply_adjoint(e, a, x, y);
-}
-
-double hd_matrix_residual(hd_error *e, const hd_matrix *a, const hd_vector *x, const hd_vector *b,
-                          hd_vector *r)
+static double residual(hd_error *e, const hd_matrix *a, const hd_vector *x, const hd_vector *b,
+                       hd_vector *r)
 {
     if (!prepare(e, a, false, x, r, "r"))
         return 0;
     check_operand(e, a, b, "b", a->rows);
     hd_vector_follow(e, b, a->place);
-    hd_scalars *s = hd_scalars_new(e, r, 1);
+    hd_scalars *s = hd_scalars_for(e, a, r, 1);
     hd_multiply(e, s, a, &(struct hd_product){r, x, b, .alpha = -1, .beta = 1, .dot = {1, r}});
-    double norm = hd_norm_from_square(e, r, creal(hd_scalars_read(e, s)[1]));
+    double norm = hd_norm_from_square(e, a, r, creal(hd_scalars_read(e, s)[1]));
     hd_release(s);
     return norm;
+}
+
+void hd_matrix_apply(hd_error *e, const hd_matrix *a, const hd_vector *x, hd_vector *y)
+{
+    hd_matrix_apply_add(e, hd_real(1), a, x, hd_real(0), y);
+}
+
+void hd_matrix_apply_add(hd_error *e, hd_scalar alpha, const hd_matrix *a, const hd_vector *x,
+                         hd_scalar beta, hd_vector *y)
+{
+    if (!hd_team_begin(e, hd_matrix_team(a)))
+        return;
+    apply_add(e, alpha, a, x, beta, y);
+    hd_team_leave(e, hd_matrix_team(a));
+}
+
+void hd_matrix_apply_adjoint(hd_error *e, const hd_matrix *a, const hd_vector *x, hd_vector *y)
+{
+    if (!hd_team_begin(e, hd_matrix_team(a)))
+        return;
+    if (prepare(e, a, true, x, y, "y"))
+        hd_multiply_adjoint(e, a, x, y);
+    hd_team_leave(e, hd_matrix_team(a));
+}
+
+double hd_matrix_residual(hd_error *e, const hd_matrix *a, const hd_vector *x, const hd_vector *b,
+                          hd_vector *r)
+{
+    if (!hd_team_begin(e, hd_matrix_team(a)))
+        return 0;
+    double norm = residual(e, a, x, b, r);
+    hd_team_leave(e, hd_matrix_team(a));
+    return e->code ? 0 : norm;
 }
 
 hd_matrix *hd_matrix_from_function(hd_error *e, hd_type type, size_t rows, size_t cols,

@@ -1,7 +1,7 @@
 /* Matrices from the caller's arrays, new values for them, and the entries copied back out. */
 #include "sparse/matrix/objects.h"
 
-static bool check_starts(hd_error *e, size_t rows, const int64_t *start)
+bool hd_check_starts(hd_error *e, size_t rows, const int64_t *start)
 {
     if (!hd_given(e, start, "array of row starts"))
         return false;
@@ -55,6 +55,12 @@ void hd_matrix_set_values(hd_error *e, hd_matrix *a, const void *value)
 {
     if (!hd_given(e, a, "matrix"))
         return;
+    if (a->split.entries) {
+        hd_matrix_set_values(e, a->split.entries, value);
+        if (!e->code)
+            hd_matrix_changed(e, a);
+        return;
+    }
     if (!a->stencil.grid[0] && !hd_matrix_csr(e, a, "hd_matrix_set_values"))
         return;
     if (!has_values(e, a->entries + a->stencil.points, value))
@@ -171,7 +177,7 @@ static bool rows_ascend(size_t rows, const int64_t *start, const int32_t *column
 hd_matrix *hd_matrix_from_csr(hd_error *e, hd_type type, size_t rows, size_t cols,
                               const int64_t *row_start, const int32_t *column, const void *value)
 {
-    if (!hd_matrix_check_shape(e, type, rows, cols) || !check_starts(e, rows, row_start))
+    if (!hd_matrix_check_shape(e, type, rows, cols) || !hd_check_starts(e, rows, row_start))
         return NULL;
     size_t entries = row_start[rows];
     if (!check_indices(e, "column", entries, column, 0, cols) || !has_values(e, entries, value))
@@ -195,7 +201,7 @@ hd_matrix *hd_matrix_from_bsr(hd_error *e, hd_type type, size_t block_rows, size
         hd_fail(e, HD_ERR_SHAPE, "a block cannot have %zu rows", block);
     if (!hd_matrix_check_shape(e, type, block_rows, block_cols) ||
         !hd_matrix_check_shape(e, type, block_rows * block, block_cols * block) ||
-        !check_starts(e, block_rows, row_start) ||
+        !hd_check_starts(e, block_rows, row_start) ||
         !check_indices(e, "column", row_start[block_rows], column, 0, block_cols))
         return NULL;
     struct listing list = list_for(e, row_start[block_rows], block * block);
@@ -270,7 +276,8 @@ void hd_matrix_get_csr(hd_error *e, const hd_matrix *a, int64_t *row_start, int3
 
 size_t hd_matrix_nonzeros(hd_error *e, const hd_matrix *a)
 {
-    const struct hd_csr *csr = entries_to_copy(e, a);
+    const struct hd_csr *csr =
+        hd_given(e, a, "matrix") ? hd_matrix_own_rows(e, a, "a count") : NULL;
     if (!csr)
         return 0;
     const double *value = csr->value;

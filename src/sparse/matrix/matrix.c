@@ -17,6 +17,8 @@ static void forget_layout(hd_error *e, hd_matrix *a)
     a->ready = false;
     hd_release(a->adjoint);
     a->adjoint = NULL;
+    hd_release(a->split.border);
+    a->split.border = NULL;
 }
 
 static void destroy(void *object)
@@ -27,6 +29,9 @@ static void destroy(void *object)
     free(a->stencil.offsets);
     free(a->stencil.weights);
     free(a->entry_of);
+    hd_release(a->split.halo);
+    hd_release(a->split.entries);
+    free(a->split.numbers);
     hd_place_release(a->place);
     pthread_mutex_destroy(&a->lock);
 }
@@ -86,11 +91,48 @@ static void lay_out(hd_error *e, hd_matrix *a, const struct hd_csr *csr, struct 
     }
 }
 
+/* The same from rows that it takes over, and leaves as zeros. */
+static void lay_out_taking(hd_error *e, hd_matrix *a, struct hd_csr *csr, struct hd_place *place,
+                           struct hd_packing how)
+{
+    lay_out(e, a, csr, place, how);
+    if (!e->code) {
+        hd_transit_end(e, &a->transit);
+        struct hd_layout_array *array = a->layout.array;
+        csr->start = array[HD_GUIDE].borrowed ? NULL : csr->start;
+        csr->column = array[HD_INDICES].borrowed ? NULL : csr->column;
+        csr->value = array[HD_VALUES].borrowed ? NULL : csr->value;
+        for (int i = 0; i < HD_ARRAYS; i++)
+            array[i].borrowed = false;
+    }
+    hd_csr_free(csr);
+}
+
+static void lay_out_split(hd_error *e, hd_matrix *a, struct hd_place *place, struct hd_packing how)
+{
+    struct hd_border *border = hd_border_new(e, a, hd_place_context(place), how.round);
+    struct hd_csr block = hd_rows_own_columns(e, &a->split.entries->csr, &a->split.halo->window);
+    if (a->split.adjoint) {
+        struct hd_csr adjoint = hd_csr_transpose(e, &block, true);
+        hd_csr_free(&block);
+        block = adjoint;
+    }
+    lay_out_taking(e, a, &block, place, how);
+    /* The old one has gone if the old layout has. */
+    if (!a->split.border && a->layout.format != HD_FORMAT_AUTO)
+        a->split.border = border;
+    else
+        hd_release(border);
+}
+
 /* With the lock held, or the matrix to oneself. */
 static const struct hd_csr *entries_of(hd_error *e, hd_matrix *a, const char *user)
 {
     if (a->stencil.grid[0] && !a->csr.start)
         a->csr = hd_stencil_entries(e, a);
+    if (a->split.halo)
+        hd_fail(e, HD_ERR_UNSUPPORTED,
+                "%s is not available across ranks, as it needs the whole matrix", user);
     if (!a->csr.start)
         hd_fail(e, HD_ERR_UNSUPPORTED, "%s needs the entries of the matrix, but it is matrix-free",
                 user);
@@ -99,6 +141,10 @@ static const struct hd_csr *entries_of(hd_error *e, hd_matrix *a, const char *us
 
 static void lay_out_own(hd_error *e, hd_matrix *a, struct hd_place *place, struct hd_packing how)
 {
+    if (a->split.halo) {
+        lay_out_split(e, a, place, how);
+        return;
+    }
     bool as_stencil = a->stencil.grid[0] && how.format == HD_FORMAT_AUTO;
     lay_out(e, a, as_stencil ? NULL : entries_of(e, a, "a change of format or place"), place, how);
 }
@@ -148,14 +194,7 @@ hd_matrix *hd_matrix_adopt(hd_error *e, hd_context *context, hd_type type, struc
         a->csr = *csr;
         *csr = (struct hd_csr){0};
     } else if (a) {
-        lay_out(e, a, csr, a->place, a->how);
-        hd_transit_end(e, &a->transit);
-        struct hd_layout_array *array = a->layout.array;
-        csr->start = array[HD_GUIDE].borrowed ? NULL : csr->start;
-        csr->column = array[HD_INDICES].borrowed ? NULL : csr->column;
-        csr->value = array[HD_VALUES].borrowed ? NULL : csr->value;
-        for (int i = 0; i < HD_ARRAYS; i++)
-            array[i].borrowed = false;
+        lay_out_taking(e, a, csr, a->place, a->how);
     }
     hd_csr_free(csr);
     return hd_unless_failed(e, a);
@@ -290,5 +329,5 @@ size_t hd_matrix_bytes(const hd_matrix *a)
     bytes += hd_csr_entries(&a->csr) * (sizeof(int32_t) + hd_type_size(hd_wide(a->type)));
     for (int i = 0; i < HD_ARRAYS; i++)
         bytes += a->layout.array[i].borrowed ? 0 : a->layout.array[i].bytes;
-    return bytes;
+    return bytes + hd_matrix_bytes(a->split.entries) + hd_border_bytes(a->split.border);
 }

@@ -3,6 +3,7 @@
 #define HD_SPARSE_MATRIX_OBJECTS_H
 
 #include "sparse/backends/backend.h"
+#include "sparse/ranks/split.h"
 
 #include <stdatomic.h>
 
@@ -39,11 +40,12 @@ struct hd_matrix {
     size_t rows, cols, entries;
     uint64_t revision;
 
-    /* What it is: compressed rows, a stencil, or the caller's functions. */
+    /* What it is: compressed rows, a stencil, the caller's functions, or one rank's part. */
     struct hd_csr csr;
     struct hd_stencil stencil;
     hd_matrix_function *apply, *apply_adjoint;
     void *data;
+    struct hd_split split;
 
     /* If the constructor's values were not in the order of `csr`: the entry of each, or -1. */
     int64_t *entry_of;
@@ -63,6 +65,7 @@ struct hd_matrix {
 hd_matrix *hd_matrix_create(hd_error *e, hd_context *context, hd_type type, size_t rows,
                             size_t cols);
 bool hd_matrix_check_shape(hd_error *e, hd_type type, size_t rows, size_t cols);
+bool hd_check_starts(hd_error *e, size_t rows, const int64_t *start);
 
 /* After the values changed: forgets what was made from them. */
 void hd_matrix_changed(hd_error *e, hd_matrix *a);

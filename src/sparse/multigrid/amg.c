@@ -42,11 +42,9 @@ static void apply(hd_error *e, struct hd_preconditioner *self, const hd_vector *
 
 static void summarise(struct hd_multigrid *m)
 {
-    static const char *const names[] = {[HD_SMOOTHED] = "smoothed",
-                                        [HD_PLAIN] = "plain",
-                                        [HD_PAIRWISE] = "pairwise",
-                                        [HD_CLASSICAL] = "classical",
-                                        [HD_GIVEN] = "given"};
+    static const char *const names[] = {[HD_SMOOTHED] = "smoothed", [HD_PLAIN] = "plain",
+                                        [HD_PAIRWISE] = "pairwise", [HD_CLASSICAL] = "classical",
+                                        [HD_GIVEN] = "given",       [HD_GATHERED] = "gathered"};
     char kinds[64];
     snprintf(kinds, sizeof kinds, "%s", m->order ? "renumbered, " : "");
     double entries = 0;
@@ -59,6 +57,7 @@ static void summarise(struct hd_multigrid *m)
         entries += m->level[depth].entries;
         twice |= m->level[depth].twice;
     }
+    m->base.narrow = m->scaled;
     m->base.varies = m->plan.cycle == HD_K_CYCLE;
     snprintf(m->base.summary, sizeof m->base.summary,
              "%zu level%s, %s%c cycle%s, %.2f times the entries", m->count, m->count > 1 ? "s" : "",
@@ -67,6 +66,11 @@ static void summarise(struct hd_multigrid *m)
              : m->base.varies ? 'K'
                               : 'W',
              m->scaled ? " in floats" : "", entries / fmax(1, m->level[0].entries));
+    for (size_t depth = 0; depth < m->count && m->level[0].ranks > 1; depth++) {
+        size_t used = strlen(m->base.summary);
+        snprintf(m->base.summary + used, sizeof m->base.summary - used, "%s%zu",
+                 depth ? " " : "; ranks by level: ", m->level[depth].ranks);
+    }
 }
 
 static void refresh(hd_error *e, struct hd_preconditioner *self, const struct hd_setup *setup)
@@ -105,5 +109,8 @@ static struct hd_preconditioner *make(hd_error *e, const struct hd_setup *setup)
     return NULL;
 }
 
-const struct hd_preconditioner_kind hd_amg_kind = {
-    .name = "amg", .help = "a cycle of algebraic multigrid", .keys = keys, .make = make};
+const struct hd_preconditioner_kind hd_amg_kind = {.name = "amg",
+                                                   .help = "a cycle of algebraic multigrid",
+                                                   .keys = keys,
+                                                   .reach = HD_ALL_RANKS,
+                                                   .make = make};

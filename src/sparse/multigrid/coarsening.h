@@ -4,6 +4,7 @@
 #define HD_SPARSE_MULTIGRID_COARSENING_H
 
 #include "sparse/multigrid/rows.h"
+#include "sparse/ranks/halo.h"
 
 /* How strongly the unknowns pull on each other, in an arbitrary unit. */
 struct hd_couplings {
@@ -26,8 +27,10 @@ static inline bool hd_depends(const struct hd_couplings *c, double strength, siz
 }
 
 /* The inverse of a diagonal D for which no eigenvalue of A / D is larger than 1; to be freed. It is
- * 0 for a row whose diagonal entry is no larger than its `noise`, which may be NULL for zeros. */
-void *hd_smoother_diagonal(hd_error *e, const struct hd_csr *a, const double *noise);
+ * 0 for a row whose diagonal entry is no larger than its `noise`, which may be NULL for zeros.
+ * With a halo, which may be NULL, the matrix is a level as across.h describes. */
+void *hd_smoother_diagonal(hd_error *e, const struct hd_halo *halo, const struct hd_csr *a,
+                           const double *noise);
 
 /* The coarse node that each fine one belongs to, or that it is; or else one of these. */
 enum { HD_LEFT_OUT = -1, HD_INTERPOLATED = -2 };
@@ -80,12 +83,15 @@ struct hd_modes {
     void *value;        /* of the matrix's type; a row's `count` values lie together */
 };
 
-/* The number of unknowns that the pattern shows each node to have. */
-size_t hd_find_block(const struct hd_csr *a);
+enum { HD_LARGEST_FOUND_BLOCK = 6 };
+
+/* The number of unknowns that the pattern shows each node to have, in the square of so many rows
+ * and columns from `first` on. */
+size_t hd_find_block(const struct hd_csr *a, size_t first, size_t rows);
 
 /* From vectors that follow each other; with none, a constant for each unknown of a node. Row i is
  * their element order[i], unless that is NULL. */
-struct hd_modes hd_modes_new(hd_error *e, const struct hd_csr *a, size_t block, size_t count,
+struct hd_modes hd_modes_new(hd_error *e, hd_type type, size_t rows, size_t block, size_t count,
                              const void *vectors, const int32_t *order);
 void hd_modes_free(struct hd_modes *modes);
 
@@ -99,9 +105,9 @@ struct hd_csr hd_tentative(hd_error *e, const struct hd_csr *a, const struct hd_
 
 /* A step of Jacobi's method on each column of `tentative`. With couplings, entries weaker than
  * `strength` are moved to the diagonal first. */
-struct hd_csr hd_smooth_prolongator(hd_error *e, const struct hd_csr *a, const void *divisor,
-                                    const struct hd_couplings *c, double strength,
-                                    const struct hd_csr *tentative);
+struct hd_csr hd_smooth_prolongator(hd_error *e, hd_team *team, const struct hd_csr *a,
+                                    const void *divisor, const struct hd_couplings *c,
+                                    double strength, const struct hd_csr *tentative);
 
 /* R A P, and a guess at its entries from a sample of its rows. */
 struct hd_csr hd_galerkin(hd_error *e, const struct hd_csr *r, const struct hd_csr *a,

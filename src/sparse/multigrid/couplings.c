@@ -26,11 +26,13 @@ static double unit_of(const struct hd_csr *a, const void *divisor)
 #define HD_TEMPLATE "sparse/multigrid/couplings_typed.h"
 #include "sparse/each_field.h"
 
-void *hd_smoother_diagonal(hd_error *e, const struct hd_csr *a, const double *noise)
+void *hd_smoother_diagonal(hd_error *e, const struct hd_halo *halo, const struct hd_csr *a,
+                           const double *noise)
 {
     void *divisor = hd_array_new(e, a->rows, hd_type_size(a->type));
-    if (divisor && HD_BY_FIELD(a->type, sum_rows)(a, noise, divisor) > lopsided)
-        HD_BY_FIELD(a->type, sum_scaled_rows)(e, a, divisor);
+    if (divisor && hd_team_any(e, hd_halo_team(halo),
+                               HD_BY_FIELD(a->type, sum_rows)(a, noise, divisor) > lopsided))
+        HD_BY_FIELD(a->type, sum_scaled_rows)(e, halo, a, divisor);
     return divisor;
 }
 

@@ -25,7 +25,8 @@ static double NAME(sum_rows)(const struct hd_csr *a, const double *noise, void *
 }
 
 /* The same for the matrix scaled to a unit diagonal is a bound too. Takes it if it is tighter. */
-static void NAME(sum_scaled_rows)(hd_error *e, const struct hd_csr *a, void *result)
+static void NAME(sum_scaled_rows)(hd_error *e, const struct hd_halo *halo, const struct hd_csr *a,
+                                  void *result)
 {
     const T *value = a->value;
     T *divisor = result, *diagonal = hd_csr_diagonal(e, a);
@@ -33,6 +34,7 @@ static void NAME(sum_scaled_rows)(hd_error *e, const struct hd_csr *a, void *res
     size_t rows = e->code ? 0 : a->rows;
     for (size_t i = 0; i < rows; i++)
         scale[i] = divisor[i] != 0 ? 1 / sqrt(ABS(diagonal[i])) : 0;
+    hd_halo_fill(e, halo, scale, sizeof *scale);
 #pragma omp parallel for num_threads(hd_threads_for(hd_csr_entries(a)))
     for (size_t i = 0; i < rows; i++) {
         double sum = 0;
@@ -44,7 +46,8 @@ static void NAME(sum_scaled_rows)(hd_error *e, const struct hd_csr *a, void *res
         plain += divisor[i] != 0 ? 1 / ABS(divisor[i] * diagonal[i]) : 0;
         scaled += scale[rows + i];
     }
-    for (size_t i = 0; i < rows && scaled < plain; i++)
+    bool tighter = hd_team_sum(e, hd_halo_team(halo), plain - scaled) > 0;
+    for (size_t i = 0; i < rows && tighter; i++)
         divisor[i] = divisor[i] != 0 ? 1 / diagonal[i] / scale[rows + i] : 0;
     free(diagonal);
     free(scale);
@@ -64,7 +67,8 @@ static void NAME(weigh)(struct hd_couplings *c, const void *divisors, double uni
             T entry = value[k];
             diagonal += own ? ABS(entry) : 0;
             rest += own ? 0 : ABS(entry);
-            if (average && !own) {
+            /* A ghost's row is empty, which says nothing of the mirror image. */
+            if (average && !own && a->start[a->column[k] + 1] > a->start[a->column[k]]) {
                 int64_t mirror = hd_csr_locate(a, a->column[k], (int32_t)i);
                 entry = (entry + (mirror < 0 ? 0 : value[mirror])) / 2;
             }

@@ -206,6 +206,6 @@ size_t hd_multigrid_equip(hd_error *e, struct hd_multigrid *m, const hd_matrix *
     }
     const hd_vector *beside = m->scaled ?: m->level[m->count - 1].x;
     if (beside && (narrowed || krylov))
-        m->scalars = hd_scalars_new(e, beside, m->count * SLOTS_A_LEVEL + 1);
+        m->scalars = hd_scalars_for(e, a, beside, m->count * SLOTS_A_LEVEL + 1);
     return elements * hd_type_size(type);
 }

@@ -21,7 +21,15 @@ struct hd_hierarchy_hints {
 };
 
 /* These follow the order of the settings' choices. */
-enum hd_coarsening { HD_SUITABLE, HD_SMOOTHED, HD_PLAIN, HD_PAIRWISE, HD_CLASSICAL, HD_GIVEN };
+enum hd_coarsening {
+    HD_SUITABLE,
+    HD_SMOOTHED,
+    HD_PLAIN,
+    HD_PAIRWISE,
+    HD_CLASSICAL,
+    HD_GIVEN,
+    HD_GATHERED /* the same nodes, on fewer ranks */
+};
 enum hd_cycle_shape { HD_SUITABLE_CYCLE, HD_V_CYCLE, HD_W_CYCLE, HD_K_CYCLE };
 enum hd_precision { HD_MIXED, HD_FULL, HD_SINGLE };
 
@@ -43,7 +51,8 @@ struct hd_analysis {
 };
 
 struct hd_level {
-    size_t rows, entries;
+    size_t rows;           /* of this rank */
+    size_t entries, ranks; /* on all, and how many have any rows */
     hd_matrix *a;
     hd_matrix *inverse;                  /* in place of all the rest, on a small last level */
     hd_matrix *prolongator, *restrictor; /* from and to the next level, if there is one */

@@ -80,12 +80,12 @@ void hd_solver_set_near_null_space(hd_error *e, hd_solver *solver, size_t block,
     hand_over(e, solver, hints);
 }
 
-void hd_solver_set_rigid_motions(hd_error *e, hd_solver *solver, size_t dimensions,
-                                 const double *coordinates)
+static void set_rigid_motions(hd_error *e, hd_solver *solver, size_t dimensions,
+                              const double *coordinates)
 {
-    if (!hd_given(e, solver, "solver") || !hd_given(e, coordinates, "array of coordinates"))
-        return;
     size_t rows = hd_matrix_rows(solver->a), planes = dimensions == 2 ? 1 : 3;
+    if (rows && !hd_given(e, coordinates, "array of coordinates"))
+        return;
     hd_type type = hd_wide(hd_matrix_type(solver->a));
     if (dimensions != 2 && dimensions != 3) {
         hd_fail(e, HD_ERR_ARGUMENT, "rigid motions need 2 or 3 dimensions, not %zu", dimensions);
@@ -94,17 +94,32 @@ void hd_solver_set_rigid_motions(hd_error *e, hd_solver *solver, size_t dimensio
     struct hd_hierarchy_hints *hints = new_modes(e, solver->a, dimensions, dimensions + planes);
     if (!e->code && !all_finite(coordinates, rows * sizeof(double)))
         hd_fail(e, HD_ERR_NOT_FINITE, "a coordinate is not finite");
+    /* Turns are about a point near the first nodes, as a distant one makes them look like shifts.
+     */
+    double origin[3];
+    for (size_t axis = 0; axis < dimensions; axis++)
+        origin[axis] = hd_team_most(e, hd_matrix_team(solver->a),
+                                    rows && !e->code ? coordinates[axis] : -INFINITY);
     for (size_t node = 0; node < rows && !e->code; node += dimensions) {
         for (size_t axis = 0; axis < dimensions; axis++)
             hd_value_put(type, hints->vectors, axis * rows + node + axis, 1);
-        /* About the first node, since a distant origin makes a turn look like a shift. */
         for (size_t u = 0; u < planes; u++) {
             size_t v = (u + 1) % dimensions, at = (dimensions + u) * rows + node;
-            hd_value_put(type, hints->vectors, at + u, coordinates[v] - coordinates[node + v]);
-            hd_value_put(type, hints->vectors, at + v, coordinates[node + u] - coordinates[u]);
+            hd_value_put(type, hints->vectors, at + u, origin[v] - coordinates[node + v]);
+            hd_value_put(type, hints->vectors, at + v, coordinates[node + u] - origin[u]);
         }
     }
     hand_over(e, solver, hints);
+}
+
+void hd_solver_set_rigid_motions(hd_error *e, hd_solver *solver, size_t dimensions,
+                                 const double *coordinates)
+{
+    hd_team *team = solver ? hd_matrix_team(solver->a) : NULL;
+    if (!hd_team_begin(e, team) || !hd_given(e, solver, "solver"))
+        return;
+    set_rigid_motions(e, solver, dimensions, coordinates);
+    hd_team_leave(e, team);
 }
 
 /* Zeros for NULL. */
@@ -133,6 +148,10 @@ void hd_solver_set_hierarchy(hd_error *e, hd_solver *solver, size_t count,
     if (!hd_given(e, solver, "solver") ||
         (count && !hd_given(e, prolongators, "array of prolongators")))
         return;
+    if (count && hd_matrix_team(solver->a)) {
+        hd_fail(e, HD_ERR_UNSUPPORTED, "a given hierarchy is not available across ranks");
+        return;
+    }
     if (count >= HD_MAX_LEVELS) {
         hd_fail(e, HD_ERR_ARGUMENT, "a hierarchy has at most %d coarser levels, not %zu",
                 HD_MAX_LEVELS - 1, count);

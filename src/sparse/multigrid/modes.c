@@ -1,39 +1,50 @@
 /* Systems with several unknowns to a node, and their near-null-space vectors. */
 #include "sparse/multigrid/coarsening.h"
 
-enum { LARGEST_FOUND_BLOCK = 6, SAMPLES = 200 };
+enum { SAMPLES = 200 };
 
 /* Within a group, a mode that differs from the others' span by less than this adds no column. */
 static const double independence = 1e-10;
 
-/* How many nodes row i reaches; or 0, unless row j reaches the same. */
-static size_t shared_nodes(const struct hd_csr *a, size_t i, size_t j, int32_t block)
+struct columns {
+    const int32_t *at, *end;
+};
+
+static struct columns columns_within(const struct hd_csr *a, size_t row, size_t first, size_t count)
 {
-    int64_t k = a->start[i], m = a->start[j];
-    size_t nodes = 0;
-    for (; k < a->start[i + 1] && m < a->start[j + 1]; nodes++) {
-        int32_t node = a->column[k] / block;
-        if (a->column[m] / block != node)
-            return 0;
-        while (k < a->start[i + 1] && a->column[k] / block == node)
-            k++;
-        while (m < a->start[j + 1] && a->column[m] / block == node)
-            m++;
-    }
-    return k == a->start[i + 1] && m == a->start[j + 1] ? nodes : 0;
+    return (struct columns){a->column + hd_csr_seek(a, row, (int64_t)first),
+                            a->column + hd_csr_seek(a, row, (int64_t)(first + count))};
 }
 
-size_t hd_find_block(const struct hd_csr *a)
+/* How many nodes one row reaches; or 0, unless the other reaches the same. */
+static size_t shared_nodes(struct columns one, struct columns other, size_t first, size_t block)
 {
-    for (size_t block = LARGEST_FOUND_BLOCK; block > 1; block--) {
+    size_t nodes = 0;
+    for (; one.at < one.end && other.at < other.end; nodes++) {
+        size_t node = (*one.at - first) / block;
+        if ((*other.at - first) / block != node)
+            return 0;
+        while (one.at < one.end && (*one.at - first) / block == node)
+            one.at++;
+        while (other.at < other.end && (*other.at - first) / block == node)
+            other.at++;
+    }
+    return one.at == one.end && other.at == other.end ? nodes : 0;
+}
+
+size_t hd_find_block(const struct hd_csr *a, size_t first, size_t rows)
+{
+    for (size_t block = HD_LARGEST_FOUND_BLOCK; block > 1; block--) {
         size_t alike = 0, seen = 0;
-        for (size_t n = 0; n < SAMPLES && a->rows % block == 0 && a->rows; n++) {
-            size_t first = hd_scramble(n) % (a->rows / block) * block, same = 1;
-            size_t length = a->start[first + 1] - a->start[first];
+        for (size_t n = 0; n < SAMPLES && rows % block == 0 && rows; n++) {
+            size_t row = first + hd_scramble(n) % (rows / block) * block, same = 1;
+            struct columns leading = columns_within(a, row, first, rows);
+            size_t length = leading.end - leading.at;
             if (length <= block)
                 continue; /* a fixed node */
             for (size_t i = 1; i < block; i++) {
-                size_t nodes = shared_nodes(a, first, first + i, (int32_t)block);
+                size_t nodes =
+                    shared_nodes(leading, columns_within(a, row + i, first, rows), first, block);
                 same +=
                     nodes && 4 * length > 5 * nodes; /* it couples unknowns of different kinds */
             }
@@ -46,23 +57,22 @@ size_t hd_find_block(const struct hd_csr *a)
     return 1;
 }
 
-struct hd_modes hd_modes_new(hd_error *e, const struct hd_csr *a, size_t block, size_t count,
+struct hd_modes hd_modes_new(hd_error *e, hd_type type, size_t rows, size_t block, size_t count,
                              const void *vectors, const int32_t *order)
 {
     if (block == 1 && !count)
         return (struct hd_modes){0};
-    struct hd_modes modes = {.count = count ?: block, .nodes = a->rows / block};
+    struct hd_modes modes = {.count = count ?: block, .nodes = rows / block};
     modes.first_row = hd_array_new(e, modes.nodes + 1, sizeof(int32_t));
-    modes.value = hd_array_new(e, a->rows * modes.count, hd_type_size(a->type));
+    modes.value = hd_array_new(e, rows * modes.count, hd_type_size(type));
     if (e->code)
         return modes;
     for (size_t node = 0; node <= modes.nodes; node++)
         modes.first_row[node] = (int32_t)(node * block);
-    for (size_t i = 0; i < a->rows; i++)
+    for (size_t i = 0; i < rows; i++)
         for (size_t v = 0, given = order ? (size_t)order[i] : i; v < modes.count; v++)
-            hd_value_put(a->type, modes.value, i * modes.count + v,
-                         count ? hd_value_at(a->type, vectors, v * a->rows + given)
-                               : i % block == v);
+            hd_value_put(type, modes.value, i * modes.count + v,
+                         count ? hd_value_at(type, vectors, v * rows + given) : i % block == v);
     return modes;
 }
 

@@ -169,7 +169,7 @@ static void run_pass(hd_error *e, struct pass *p)
 static unsigned suitable_passes(const struct hd_couplings *c)
 {
     size_t flat = 0, seen = 0;
-    for (size_t n = 0; n < 1000; n++) {
+    for (size_t n = 0; n < 1000 && c->a->rows; n++) {
         size_t i = hd_scramble(n) % c->a->rows;
         seen += c->mass[i] > 0;
         flat += c->mass[i] > 0 && c->mass[i] < 4.5f * c->strongest[i] &&

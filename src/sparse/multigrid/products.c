@@ -21,11 +21,12 @@ struct summing {
 #define HD_TEMPLATE "sparse/multigrid/products_typed.h"
 #include "sparse/each_field.h"
 
-struct hd_csr hd_smooth_prolongator(hd_error *e, const struct hd_csr *a, const void *divisor,
-                                    const struct hd_couplings *c, double strength,
-                                    const struct hd_csr *tentative)
+struct hd_csr hd_smooth_prolongator(hd_error *e, hd_team *team, const struct hd_csr *a,
+                                    const void *divisor, const struct hd_couplings *c,
+                                    double strength, const struct hd_csr *tentative)
 {
-    double radius = HD_BY_FIELD(a->type, spectral_radius)(e, a, divisor);
+    double radius =
+        hd_team_most(e, team, HD_BY_FIELD(a->type, spectral_radius)(e, a, divisor)) ?: 1;
     struct smoothing job = {a, tentative, divisor, c, strength, 4.0 / 3 / radius, hd_hub_length(a)};
     return hd_rows_build(e, a->type, a->rows, tentative->cols, hd_csr_entries(a),
                          HD_BY_FIELD(a->type, smooth_row), &job);
@@ -63,9 +64,10 @@ size_t hd_galerkin_entries(hd_error *e, const struct hd_csr *r, const struct hd_
                            const struct hd_csr *p)
 {
     struct hd_row sets[2] = {0};
+    size_t most = a->rows > p->cols ? a->rows : p->cols;
     for (size_t i = 0; i < 2; i++) {
-        sets[i].listed = hd_allocate(e, a->rows, sizeof(bool));
-        sets[i].list = hd_allocate(e, a->rows, sizeof(int32_t));
+        sets[i].listed = hd_allocate(e, most, sizeof(bool));
+        sets[i].list = hd_allocate(e, most, sizeof(int32_t));
     }
     size_t found = 0;
     for (size_t n = 0; n < SAMPLES && r->rows && !e->code; n++) {

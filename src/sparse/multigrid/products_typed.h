@@ -1,12 +1,12 @@
 /* The loops of products.c, for each_field.h. */
 
-/* Of A / D, by a few steps of the power method, and so a little too low. */
+/* Of A / D, by a few steps of the power method, and so a little too low; 0 if unknown. */
 static double NAME(spectral_radius)(hd_error *e, const struct hd_csr *a, const void *divisors)
 {
     const T *value = a->value, *divisor = divisors;
     T *both = hd_array_new(e, 2 * a->rows, sizeof(T));
     if (!both)
-        return 1;
+        return 0;
     T *x = both, *y = both + a->rows;
     for (size_t i = 0; i < a->rows; i++)
         x[i] = (hd_scramble(i) * 0x1p-31 - 1) * sqrt(ABS(divisor[i]));
@@ -29,7 +29,7 @@ static double NAME(spectral_radius)(hd_error *e, const struct hd_csr *a, const v
             before += ABS(y[i]) / ABS(divisor[i]) * ABS(y[i]);
         }
     free(both);
-    return after > 0 ? fmin(1, sqrt(after / before)) : 1;
+    return after > 0 ? fmin(1, sqrt(after / before)) : 0;
 }
 
 static inline void NAME(add_row)(struct hd_row *row, T factor, const struct hd_csr *m, size_t i)

@@ -5,6 +5,7 @@
 struct user {
     struct hd_preconditioner base;
     struct hd_user_preconditioner given;
+    hd_team *team;
 };
 
 static void apply_user(hd_error *e, struct hd_preconditioner *self, const hd_vector *r,
@@ -12,7 +13,8 @@ static void apply_user(hd_error *e, struct hd_preconditioner *self, const hd_vec
 {
     const struct hd_user_preconditioner *given = &((struct user *)self)->given;
     hd_context *place = hd_vector_place(z);
-    if (e->code)
+    /* The function may wait for the other ranks in its own way, so all call it or none. */
+    if (!hd_team_agree(e, ((struct user *)self)->team))
         return;
     given->function(e, r, z, given->user);
     /* They may have followed one of the caller's matrices elsewhere. */
@@ -25,7 +27,7 @@ static void apply_user(hd_error *e, struct hd_preconditioner *self, const hd_vec
 
 static void destroy_user(void *object)
 {
-    (void)object;
+    hd_release(((struct user *)object)->team);
 }
 
 static struct hd_preconditioner *make_user(hd_error *e, const struct hd_setup *setup)
@@ -38,6 +40,7 @@ static struct hd_preconditioner *make_user(hd_error *e, const struct hd_setup *s
     if (!self)
         return NULL;
     self->given = *setup->user;
+    self->team = hd_retain(hd_matrix_team(setup->a));
     self->base.apply = apply_user;
     return &self->base;
 }
@@ -97,9 +100,11 @@ static struct hd_preconditioner *make_solver(hd_error *e, const struct hd_setup 
 const struct hd_preconditioner_kind hd_user_kind = {
     .name = "user",
     .help = "the function given to hd_solver_set_preconditioner",
+    .reach = HD_ALL_RANKS,
     .make = make_user};
 const struct hd_preconditioner_kind hd_solver_kind = {
     .name = "solver",
     .help = "inner.method, to inner.rtol (0.1) or inner.max_iterations (20)",
     .nests = true,
+    .reach = HD_ALL_RANKS,
     .make = make_solver};

@@ -57,9 +57,9 @@ struct hd_preconditioner *hd_make_coloured(hd_error *e, const struct hd_setup *s
     return make_arranged(e, setup, make, a, &arrangement);
 }
 
-static struct hd_preconditioner *make_as_asked(hd_error *e, const struct hd_setup *setup,
-                                               const struct hd_preconditioner_kind *kind)
+static struct hd_preconditioner *make_as_asked(hd_error *e, const struct hd_setup *setup)
 {
+    const struct hd_preconditioner_kind *kind = setup->kind;
     enum hd_ordering ordering = (int)hd_setting(setup->settings, &hd_preconditioner_keys[ORDERING]);
     bool matching = hd_setting(setup->settings, &hd_preconditioner_keys[MATCHING]);
     bool scaling = hd_setting(setup->settings, &hd_preconditioner_keys[SCALING]);
@@ -73,6 +73,10 @@ static struct hd_preconditioner *make_as_asked(hd_error *e, const struct hd_setu
         hd_fail(e, HD_ERR_SETTING,
                 "ordering=, matching= and scaling= would change the numbering "
                 "that the caller's function, vectors or hierarchy are in");
+    if (hd_matrix_team(setup->a))
+        hd_fail(e, HD_ERR_UNSUPPORTED,
+                "ordering=, matching= and scaling= are not available for %s across ranks",
+                kind->name);
     const struct hd_csr *a = hd_matrix_csr(e, setup->a, "reordering or scaling");
     if (e->code)
         return NULL;
@@ -107,8 +111,15 @@ struct hd_preconditioner *hd_preconditioner_new(hd_error *e, const char *name,
     if (e->code)
         return NULL;
     for (size_t i = 0; hd_preconditioner_kinds[i]; i++)
-        if (!strcmp(hd_preconditioner_kinds[i]->name, name))
-            return make_as_asked(e, setup, hd_preconditioner_kinds[i]);
+        if (!strcmp(hd_preconditioner_kinds[i]->name, name)) {
+            struct hd_setup own = *setup;
+            own.kind = hd_preconditioner_kinds[i];
+            /* A rank's block need not have a full matching. */
+            bool matches = own.kind->reach == HD_EACH_RANK &&
+                           hd_setting(own.settings, &hd_preconditioner_keys[MATCHING]);
+            return hd_make_with_reach(e, &own, make_as_asked,
+                                      matches ? HD_FIRST_RANK : own.kind->reach);
+        }
     hd_fail(e, HD_ERR_SETTING, "there is no preconditioner called '%s'", name);
     return NULL;
 }

@@ -1,6 +1,7 @@
 /* Polynomials in D^-1 A, as steps of Chebyshev's or Jacobi's iteration from zero. They need only
  * products, so for a matrix-free operator they work with D = I. */
 #include "sparse/preconditioners/kinds.h"
+#include "sparse/ranks/split.h"
 #include "sparse/solvers/cycle.h"
 
 enum { DEGREE, SPREAD, POWER_STEPS = 20 };
@@ -26,8 +27,8 @@ static double estimate_top(hd_error *e, const struct polynomial *p)
 {
     enum { SQUARE = 1, SLOTS };
     hd_vector *x = p->z[1], *y = hd_vector_like(e, p->d);
-    hd_scalars *s = hd_scalars_new(e, y, SLOTS);
-    hd_randomise(e, y, 1);
+    hd_scalars *s = hd_scalars_for(e, p->a, y, SLOTS);
+    hd_randomise_for(e, p->a, y, 1);
     hd_dot_into(e, s, SQUARE, y, y);
     for (int step = 0; step < POWER_STEPS; step++) {
         hd_set_scaled(e, s, x, hd_inverse_root(SQUARE), y, HD_NO_DOT);
@@ -42,18 +43,32 @@ static double estimate_top(hd_error *e, const struct polynomial *p)
     return isnormal(top) ? top : 1;
 }
 
+/* NULL for a matrix-free operator. */
+static void *inverse_diagonal(hd_error *e, const hd_matrix *a)
+{
+    if (hd_matrix_is_function(a))
+        return NULL;
+    const struct hd_csr *rows = hd_matrix_own_rows(e, a, "a polynomial");
+    if (!hd_matrix_halo(a))
+        return hd_inverse_diagonal(e, rows, false);
+    struct hd_csr block = hd_rows_own_columns(e, rows, &hd_matrix_halo(a)->window);
+    void *inverse = hd_inverse_diagonal(e, &block, false);
+    if (block.start && e->code == HD_ERR_BREAKDOWN)
+        hd_error_append(e, " (rows are counted within the rank)");
+    hd_csr_free(&block);
+    return inverse;
+}
+
 static struct polynomial begin(hd_error *e, const struct hd_setup *setup)
 {
-    hd_error matrix_free = {0};
-    const struct hd_csr *entries = hd_matrix_csr(&matrix_free, setup->a, "");
     size_t n = hd_matrix_rows(setup->a);
     struct polynomial p = {.recipe = hd_recipe_new(e, setup),
                            .z = {hd_output},
                            .degree = (unsigned)hd_setting(setup->settings, neumann_keys)};
     p.a = hd_recipe_retain(e, p.recipe, setup->a);
-    p.d = hd_recipe_vector(e, p.recipe, n, entries ? hd_inverse_diagonal(e, entries, false) : NULL);
+    p.d = hd_recipe_vector(e, p.recipe, n, inverse_diagonal(e, setup->a));
     p.z[1] = hd_recipe_vector(e, p.recipe, n, NULL);
-    if (!entries && !e->code)
+    if (hd_matrix_is_function(setup->a) && !e->code)
         hd_fill_range(e, p.d, 0, n);
     p.top = e->code ? 1 : estimate_top(e, &p);
     return p;
@@ -111,8 +126,10 @@ const struct hd_preconditioner_kind hd_chebyshev_kind = {
     .name = "chebyshev",
     .help = "a Chebyshev polynomial, for real positive eigenvalues",
     .keys = chebyshev_keys,
+    .reach = HD_ALL_RANKS,
     .make = make_chebyshev};
 const struct hd_preconditioner_kind hd_neumann_kind = {.name = "neumann",
                                                        .help = "the start of the Neumann series",
                                                        .keys = neumann_keys,
+                                                       .reach = HD_ALL_RANKS,
                                                        .make = make_neumann};

@@ -15,6 +15,9 @@ struct hd_setup {
     /* What the caller gave the solver beyond words, or NULL. */
     const struct hd_hierarchy_hints *hierarchy;
     const struct hd_user_preconditioner *user;
+
+    const struct hd_preconditioner_kind
+        *kind; /* that is being made; hd_preconditioner_new sets it */
 };
 
 /* The first member of each kind's own struct, which hd_object_create makes. */
@@ -32,16 +35,35 @@ struct hd_preconditioner {
     void (*refresh)(hd_error *e, struct hd_preconditioner *self, const struct hd_setup *setup);
 
     bool varies;       /* it is no fixed linear map, and so needs a flexible method */
+    bool narrow;       /* it computes in single precision, whatever the vectors are */
     size_t bytes;      /* what it holds */
     char summary[240]; /* for the report, as "5 levels, 1.4 times the entries"; or "" */
 };
+
+typedef struct hd_preconditioner *hd_maker(hd_error *e, const struct hd_setup *setup);
+
+/* What a maker is given of a split matrix. */
+enum hd_reach {
+    HD_EACH_RANK,  /* the block of the rank's own rows and columns */
+    HD_FIRST_RANK, /* all of it, on rank 0 alone */
+    HD_ALL_RANKS   /* the split matrix itself */
+};
+
+struct hd_preconditioner *hd_make_with_reach(hd_error *e, const struct hd_setup *setup,
+                                             hd_maker *make, enum hd_reach reach);
+
+/* Collective. Takes over one that rank 0 made for all of `a`, which is NULL on the others. If `a`
+ * is not split, that is the result. */
+struct hd_preconditioner *hd_preconditioner_gathered(hd_error *e, const hd_matrix *a,
+                                                     struct hd_preconditioner *whole);
 
 struct hd_preconditioner_kind {
     const char *name, *help;
     const struct hd_key *keys; /* or NULL */
     bool lopsided;             /* it is not Hermitian even if the matrix is */
     bool nests;                /* it takes inner. words */
-    struct hd_preconditioner *(*make)(hd_error *e, const struct hd_setup *setup);
+    enum hd_reach reach;
+    hd_maker *make;
 };
 
 extern const struct hd_preconditioner_kind *const hd_preconditioner_kinds[]; /* ends with NULL */

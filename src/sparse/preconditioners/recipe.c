@@ -194,6 +194,7 @@ void hd_recipe_nest(hd_error *e, struct hd_recipe *recipe, hd_vector *z, hd_make
     hd_release(matrix);
     if (!nested || !hold(e, recipe, nested, nested->bytes))
         return;
+    recipe->base.narrow |= nested->narrow;
     recipe->base.varies |= nested->varies;
     if (nested->summary[0])
         hd_recipe_describe(e, recipe, "%s", nested->summary);

@@ -49,8 +49,6 @@ void hd_recipe_multiply(hd_error *e, struct hd_recipe *recipe, hd_vector *y, str
 void hd_recipe_sweep(hd_error *e, struct hd_recipe *recipe, hd_vector *x, struct hd_csr *triangle,
                      void *weight, enum hd_direction direction, const hd_vector *b);
 
-typedef struct hd_preconditioner *hd_maker(hd_error *e, const struct hd_setup *setup);
-
 /* Applies what `make` gives for `a`, which it takes over. The rest comes from `setup`. */
 void hd_recipe_nest(hd_error *e, struct hd_recipe *recipe, hd_vector *z, hd_maker *make,
                     struct hd_setup setup, struct hd_csr *a, const hd_vector *r);

@@ -200,4 +200,5 @@ const struct hd_preconditioner_kind hd_schur_kind = {
     .help = "for saddle points, with inner.preconditioner (amg) for the blocks",
     .keys = keys,
     .nests = true,
+    .reach = HD_FIRST_RANK,
     .make = make};

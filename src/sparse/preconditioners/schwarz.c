@@ -1,7 +1,9 @@
 /* Additive Schwarz, and its restricted form (Cai and Sarkis, 1999). Runs of rows grow by layers of
  * neighbours, and are set side by side as the blocks of one larger matrix, which gets the inner
- * preconditioner. The results are added up, or each row takes only that of its own run. */
+ * preconditioner. The results are added up, or each row takes only that of its own run.
+ * Across ranks, the runs are the ranks' own. */
 #include "sparse/preconditioners/kinds.h"
+#include "sparse/ranks/split.h"
 
 enum { DOMAINS, OVERLAP };
 static const struct hd_key keys[] = {[DOMAINS] = {"domains", "runs of rows", .usual = 8, .least = 1,
@@ -87,8 +89,73 @@ static struct hd_csr pick_own_rows(hd_error *e, const struct hd_csr *members)
     return back;
 }
 
+/* The rank's rows and so many layers around them, as a square matrix over the window of *halo. */
+static struct hd_csr grow_domain(hd_error *e, const hd_matrix *a, int layers, struct hd_halo **halo)
+{
+    const struct hd_halo *near = hd_matrix_halo(a);
+    struct hd_window columns = {near->window.first, .own = near->window.own};
+    struct hd_csr rows = {0};
+    *halo = NULL;
+    for (int layer = 0; layer <= layers && !e->code; layer++) {
+        hd_release(*halo);
+        hd_csr_free(&rows);
+        *halo = hd_halo_new(e, near->team, near->runs, &columns);
+        rows = hd_csr_copy(e, hd_matrix_own_rows(e, a, "a Schwarz preconditioner"));
+        columns = hd_window_copy(e, &near->window);
+        hd_rows_pad(e, &rows, *halo ? &(*halo)->window : &columns);
+        hd_rows_fetch(e, *halo, &rows, &columns);
+    }
+    int32_t *inside = hd_array_new(e, rows.rows, sizeof *inside);
+    for (size_t i = 0; inside && i < rows.rows; i++)
+        inside[i] = hd_window_local(&columns, hd_window_global(&(*halo)->window, i));
+    struct hd_csr domain = hd_csr_select(e, &rows, rows.rows, NULL, rows.rows, inside);
+    free(inside);
+    hd_csr_free(&rows);
+    hd_window_free(&columns);
+    return domain;
+}
+
+static void add_product(hd_error *e, struct hd_recipe *recipe, hd_vector *y, hd_matrix *a,
+                        const hd_vector *x)
+{
+    hd_recipe_product(e, recipe, hd_recipe_retain(e, recipe, a),
+                      (struct hd_product){y, x, .alpha = 1});
+    hd_release(a);
+}
+
+static struct hd_preconditioner *make_across(hd_error *e, const struct hd_setup *setup,
+                                             bool restricted)
+{
+    if (hd_setting_given(setup->settings, keys[DOMAINS].name))
+        hd_fail(e, HD_ERR_SETTING, "domains= is not available across ranks, where each is one");
+    struct hd_halo *halo;
+    struct hd_csr domain =
+        grow_domain(e, setup->a, (int)hd_setting(setup->settings, &keys[OVERLAP]), &halo);
+    size_t rows = domain.rows;
+    struct hd_recipe *recipe = hd_recipe_new(e, setup);
+    hd_vector *r = hd_recipe_vector(e, recipe, rows, NULL),
+              *z = hd_recipe_vector(e, recipe, rows, NULL);
+    hd_recipe_describe(e, recipe, "a domain on each rank");
+    add_product(e, recipe, r, hd_split_picker(e, setup->a, halo, rows, 0), hd_input);
+    hd_recipe_nest_inner(e, recipe, z, "ilu", setup, &domain, r);
+    if (restricted && !e->code) {
+        int32_t *all = hd_order_natural(e, rows);
+        struct hd_csr own = hd_csr_picking(e, hd_wide(recipe->type), halo->window.own, rows,
+                                           all ? all + halo->window.lower : NULL, NULL);
+        free(all);
+        hd_recipe_multiply(e, recipe, hd_output, &own, z);
+    } else {
+        add_product(e, recipe, hd_output, hd_split_picker(e, setup->a, halo, rows, HD_AS_ADJOINT),
+                    z);
+    }
+    hd_release(halo);
+    return hd_recipe_finish(e, recipe);
+}
+
 static struct hd_preconditioner *make(hd_error *e, const struct hd_setup *setup, bool restricted)
 {
+    if (hd_matrix_team(setup->a))
+        return make_across(e, setup, restricted);
     const struct hd_csr *a = hd_matrix_csr(e, setup->a, "a Schwarz preconditioner");
     if (e->code)
         return NULL;
@@ -126,6 +193,7 @@ const struct hd_preconditioner_kind hd_schwarz_kind = {
     .help = "additive Schwarz, with inner.preconditioner (ilu) in the domains",
     .keys = keys,
     .nests = true,
+    .reach = HD_ALL_RANKS,
     .make = make_additive};
 const struct hd_preconditioner_kind hd_restricted_schwarz_kind = {
     .name = "restricted_schwarz",
@@ -133,4 +201,5 @@ const struct hd_preconditioner_kind hd_restricted_schwarz_kind = {
     .keys = keys,
     .nests = true,
     .lopsided = true,
+    .reach = HD_ALL_RANKS,
     .make = make_restricted};

@@ -1,10 +1,13 @@
 /* method=auto. It climbs a ladder of iterative solvers, and leaves each as soon as its rate says
  * that something else would be cheaper. A direct solve, whose cost can be worked out beforehand,
  * cuts in wherever it is the cheapest. If nothing is quick, the most promising solver goes on to
- * the end. Costs are as in direct.h. */
+ * the end. Costs are as in direct.h.
+ *
+ * Across ranks, every choice rests on numbers that all have alike. The direct solve is rank 0's. */
 #include "sparse/solvers/auto.h"
 
 #include "sparse/direct/direct.h"
+#include "sparse/ranks/split.h"
 #include "sparse/solvers/cycle.h"
 #include "sparse/solvers/methods.h"
 
@@ -29,11 +32,13 @@ struct plan {
     double product; /* the cost of one */
 
     bool may_factorise, analysed;
-    struct hd_analysis analysis;
+    hd_matrix *whole;            /* that was analysed; across ranks, NULL except on rank 0 */
+    struct hd_analysis analysis; /* of which the other ranks have the cost and the findings */
 
     bool unusable[CHOICES]; /* its set-up failed */
     int choice;             /* which `engine` is for */
     hd_engine *engine;
+    double held;      /* bytes of its preconditioner, on all ranks */
     hd_error refusal; /* of the first set-up that failed */
 };
 
@@ -62,6 +67,7 @@ static void destroy(void *object)
 {
     struct plan *plan = object;
     hd_release(plan->engine);
+    hd_release(plan->whole);
     hd_analysis_free(&plan->analysis);
 }
 
@@ -71,30 +77,55 @@ static bool direct_costs_less(hd_solver *solver, struct plan *plan, double limit
     if (!plan->may_factorise || plan->unusable[DIRECT])
         return false;
     hd_error refusal = {0};
+    hd_team *team = hd_matrix_team(solver->a);
+    size_t memory = hd_solver_setup(solver).memory;
+    hd_team_enter(team);
     if (!plan->analysed)
-        *analysis = hd_direct_analyse(&refusal, plan->traits.csr, hd_solver_setup(solver).memory);
+        plan->whole = team ? hd_split_gather(&refusal, solver->a, memory) : hd_retain(solver->a);
+    const struct hd_csr *csr =
+        plan->whole ? hd_matrix_csr(&refusal, plan->whole, "method=auto") : NULL;
+    if (csr && !plan->analysed)
+        *analysis = hd_direct_analyse(&refusal, csr, memory);
     plan->analysed = true;
     /* With room to spare, since the limit tends to rise. */
-    if (analysis->cost < limit)
-        hd_analysis_order(&refusal, analysis, plan->traits.csr, 4 * limit);
+    if (csr && analysis->cost < limit)
+        hd_analysis_order(&refusal, analysis, csr, 4 * limit);
+    analysis->cost = hd_team_most(&refusal, team, csr ? analysis->cost : 0);
+    hd_team_leave(&refusal, team);
     if (isinf(analysis->cost) || refusal.code) {
         hd_solver_note(solver, "no direct solve: %s",
                        refusal.code ? refusal.message
                                     : "its factors would not fit the memory budget");
         hd_analysis_free(analysis);
+        hd_release(plan->whole);
+        plan->whole = NULL;
         plan->unusable[DIRECT] = true;
     }
     return !plan->unusable[DIRECT] && analysis->cost < limit;
 }
 
 /* How many vectors GMRES may keep in what the preconditioner leaves of the budget. */
-static size_t restart_within(const struct hd_setup *setup, const struct hd_preconditioner *m,
-                             const struct hd_method *method)
+static size_t restart_within(hd_error *e, const struct hd_setup *setup,
+                             const struct hd_preconditioner *m, const struct hd_method *method)
 {
     double vector = (double)(hd_matrix_rows(setup->a) * hd_type_size(hd_matrix_type(setup->a)));
     double left = (double)setup->memory - (m ? (double)m->bytes : 0);
     double fit = left / fmax(1, vector) / (method->flexible ? 2 : 1);
+    fit = -hd_team_most(e, hd_matrix_team(setup->a), -fit);
     return (size_t)fmax(LEAST_RESTART, fmin(fit, LONGEST_RESTART));
+}
+
+static struct hd_preconditioner *factorise(hd_error *e, const struct hd_setup *setup,
+                                           struct plan *plan)
+{
+    struct hd_analysis *analysis = &plan->analysis;
+    struct hd_setup own = *setup;
+    own.a = plan->whole;
+    struct hd_preconditioner *m = plan->whole ? hd_direct_factorise(e, &own, analysis) : NULL;
+    hd_team *team = hd_matrix_team(setup->a);
+    analysis->singular = hd_team_any(e, team, plan->whole && analysis->singular);
+    analysis->verified = hd_team_any(e, team, plan->whole && analysis->verified);
+    return hd_preconditioner_gathered(e, setup->a, m);
 }
 
 static hd_engine *make_engine(hd_error *e, hd_solver *solver, struct plan *plan, int choice)
@@ -109,14 +140,16 @@ static hd_engine *make_engine(hd_error *e, hd_solver *solver, struct plan *plan,
         setup.hierarchy = NULL;
     struct hd_preconditioner *m = NULL;
     if (choice == DIRECT)
-        m = hd_direct_factorise(e, &setup, &plan->analysis);
+        m = factorise(e, &setup, plan);
     else if (method->factorise)
-        m = method->factorise(e, &setup);
+        m = hd_method_factorise(e, method, &setup);
     else if (hd_preconditioner_acts(rung->preconditioner, setup.settings))
         m = hd_preconditioner_new(e, rung->preconditioner, &setup);
     if (m && m->varies && !method->flexible)
         method = method == &hd_cg_method ? &hd_fcg_method : &hd_fgmres_method;
-    char *restart = hd_format(e, "restart=%zu %s", restart_within(&setup, m, method), text ?: "");
+    plan->held = hd_team_sum(e, hd_matrix_team(solver->a), m ? (double)m->bytes : 0);
+    char *restart =
+        hd_format(e, "restart=%zu %s", restart_within(e, &setup, m, method), text ?: "");
     hd_engine *engine = hd_engine_new(e, method, solver->a, m, (struct hd_settings){restart, 0});
     hd_release(m);
     free(restart);
@@ -132,9 +165,13 @@ static bool set_up(hd_solver *solver, struct plan *plan, int choice, const char 
     const struct hd_rung *rung = &plan->rungs[choice];
     hd_error refusal = {0};
     hd_release(plan->engine);
+    hd_team_enter(hd_matrix_team(solver->a));
     plan->engine = make_engine(&refusal, solver, plan, choice);
+    hd_team_leave(&refusal, hd_matrix_team(solver->a));
     plan->choice = choice;
-    if (!plan->engine) {
+    if (refusal.code) {
+        hd_release(plan->engine);
+        plan->engine = NULL;
         plan->unusable[choice] = true;
         hd_solver_note(solver, "%s with %s cannot be set up: %s", rung->method,
                        rung->preconditioner, refusal.message);
@@ -160,7 +197,8 @@ static bool direct_goes_first(hd_solver *solver, struct plan *plan)
     if (hd_is_diffusive(traits) && traits->rows > SMALL)
         return false;
     double limit = NEGLIGIBLE + HARD_SOLVE * plan->product;
-    if (traits->entries > FEW_ENTRIES && pow(hd_breadth(traits->csr), 3) > limit)
+    if (traits->entries > FEW_ENTRIES &&
+        (hd_matrix_team(solver->a) || pow(hd_breadth(traits->csr), 3) > limit))
         return false;
     return direct_costs_less(solver, plan, limit);
 }
@@ -190,7 +228,7 @@ static void prepare(hd_error *e, hd_solver *solver)
         return;
     const struct hd_traits *traits = &plan->traits;
     plan->traits = hd_inspect(e, solver->a);
-    if (e->code)
+    if (!hd_team_agree(e, hd_matrix_team(solver->a)))
         return;
     describe(solver, traits);
     plan->product = (hd_is_complex(hd_matrix_type(solver->a)) ? 1.2 : 0.5) *
@@ -216,8 +254,7 @@ static void prepare(hd_error *e, hd_solver *solver)
 static double step_cost(const struct plan *plan)
 {
     const char *method = hd_engine_method(plan->engine)->name;
-    const struct hd_preconditioner *m = hd_engine_preconditioner(plan->engine);
-    double pass = plan->product + (m ? (double)m->bytes / 12 : 0), rows = (double)plan->traits.rows;
+    double pass = plan->product + plan->held / 12, rows = (double)plan->traits.rows;
     if (!strcmp(plan->rungs[plan->choice].preconditioner, "amg"))
         pass += 2 * plan->product;
     if (strstr(method, "gmres"))
@@ -239,7 +276,7 @@ static bool should_give_way(struct climb *climb, double spent, double needs)
 {
     struct plan *plan = climb->plan;
     if (plan->may_factorise && !climb->tried[DIRECT]) {
-        double analysis = hd_analysis_cost(plan->traits.csr);
+        double analysis = hd_analysis_cost(plan->traits.rows, plan->traits.entries);
         double limit = fmin(needs / 2, fmax(8 * spent, 2 * (climb->spent + spent)));
         if ((plan->analysed || (needs > 8 * analysis && spent > analysis / 2)) &&
             direct_costs_less(climb->solver, plan, limit))
@@ -313,9 +350,11 @@ static bool attempt(hd_error *e, struct climb *climb)
     climb->marked_at[0] = climb->marked_at[1] = 0;
 
     hd_error verdict = {0};
+    hd_team_enter(hd_matrix_team(solver->a));
     struct hd_outcome outcome =
         hd_solver_attempt(&verdict, solver, plan->engine, plan->rungs[choice].preconditioner,
                           climb->b, climb->x, &goal);
+    hd_team_leave(&verdict, hd_matrix_team(solver->a));
     bool fell_short = verdict.code == GAVE_WAY
                           ? climb->needs[choice] > 0
                           : verdict.code <= HD_ERR_ITERATIONS && verdict.code >= HD_ERR_SINGULAR;
@@ -330,7 +369,8 @@ static bool attempt(hd_error *e, struct climb *climb)
         (double)outcome.iterations * climb->step_cost + plan->rungs[choice].setup * plan->product;
     keep_if_best(e, climb, outcome.residual, &verdict);
     /* Without a solution all other solvers would fail too, which on a large system takes long. */
-    if (!e->code && plan->traits.rows > SMALL && solver->iterations < climb->goal.max_iterations)
+    if (hd_team_agree(e, hd_matrix_team(solver->a)) && plan->traits.rows > SMALL &&
+        solver->iterations < climb->goal.max_iterations)
         hd_check_range(&climb->unsolvable, solver, plan->engine, climb->b, climb->best_residual,
                        climb->tolerance);
     return e->code;
@@ -344,12 +384,12 @@ static bool is_at_rounding(hd_error *e, const struct climb *climb)
     if (climb->failure.code != HD_ERR_STAGNATION || !(climb->best_residual < 1e-2))
         return false;
     hd_vector *mixed = hd_vector_like(e, climb->x), *image = hd_vector_like(e, climb->x);
-    hd_randomise(e, mixed, 1);
+    const hd_matrix *a = climb->solver->a;
+    hd_randomise_for(e, a, mixed, 1);
     hd_weigh(e, NULL, mixed, climb->best, mixed, HD_NO_DOT);
-    hd_multiply(e, NULL, climb->solver->a,
-                &(struct hd_product){.y = image, .x = mixed, .alpha = 1});
-    double noise =
-        2 * hd_epsilon(hd_vector_type(climb->x)) * hd_norm(e, image) / hd_norm(e, climb->b);
+    hd_multiply(e, NULL, a, &(struct hd_product){.y = image, .x = mixed, .alpha = 1});
+    double noise = 2 * hd_epsilon(hd_vector_type(climb->x)) * hd_norm_for(e, a, image);
+    noise /= hd_norm_for(e, a, climb->b);
     hd_release(mixed);
     hd_release(image);
     return climb->best_residual <= noise;
@@ -451,18 +491,19 @@ static void steer(hd_error *e, hd_solver *solver, const hd_vector *b, hd_vector 
 {
     struct plan *plan = solver->plan;
     struct climb climb = {solver, plan, b, x, .goal = hd_goal_from(solver->settings)};
-    climb.tolerance =
-        fmax(fmax(climb.goal.rtol, 1e-17), climb.goal.atol ? climb.goal.atol / hd_norm(e, b) : 0);
-    if (hd_norm(e, x) != 0) {
+    climb.tolerance = fmax(fmax(climb.goal.rtol, 1e-17),
+                           climb.goal.atol ? climb.goal.atol / hd_norm_for(e, solver->a, b) : 0);
+    if (hd_norm_for(e, solver->a, x) != 0) {
         climb.start = hd_vector_like(e, x);
         hd_assign(e, climb.start, x);
     }
+    hd_team_agree(e, hd_matrix_team(solver->a));
     for (int choice = 0; !plan->engine && choice < plan->rung_count; choice++)
         set_up(solver, plan, choice, NULL);
     if (!plan->engine)
         hd_fail(e, plan->refusal.code, "%s", plan->refusal.message);
 
-    while (!e->code && !attempt(e, &climb)) {
+    while (hd_team_agree(e, hd_matrix_team(solver->a)) && !attempt(e, &climb)) {
         int choice = NO_CHOICE;
         for (const char *reason = NULL;
              solver->iterations < climb.goal.max_iterations && !has_no_solution(&climb);) {

@@ -6,8 +6,8 @@
 #include "sparse/solvers/solver.h"
 
 struct hd_traits {
-    const struct hd_csr *csr; /* NULL for a matrix-free operator */
-    size_t rows, entries;
+    const struct hd_csr *csr; /* this rank's rows; NULL for a matrix-free operator */
+    size_t rows, entries;     /* these and the rest are of all ranks */
     bool hermitian, triangular;
     bool definite; /* as far as the diagonal and its neighbours show */
 

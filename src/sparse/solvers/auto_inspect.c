@@ -1,6 +1,7 @@
 /* What method=auto sees in a matrix. A wrong guess costs time but never a wrong answer, so symmetry
  * is judged from a sample. */
 #include "sparse/orderings/orderings.h"
+#include "sparse/ranks/split.h"
 #include "sparse/solvers/auto.h"
 #include "sparse/solvers/cycle.h"
 
@@ -52,12 +53,15 @@ static void count_rows(const struct hd_csr *a, struct hd_traits *traits)
 }
 
 /* A definite matrix has |a_ij|^2 <= a_ii a_jj. */
-static void sample_row(const struct hd_csr *a, size_t i, double tolerance, struct hd_traits *traits)
+static void sample_row(const struct hd_csr *a, const struct hd_window *w, size_t i,
+                       double tolerance, struct hd_traits *traits)
 {
     double root = sqrt(cabs(hd_csr_value_at(a, i, (int32_t)i)));
     int64_t stride = 1 + (a->start[i + 1] - a->start[i]) / 256;
     for (int64_t k = a->start[i]; k < a->start[i + 1]; k += stride) {
         int32_t j = a->column[k];
+        if (hd_window_is_ghost(w, j))
+            continue;
         hd_number value = hd_value_at(a->type, a->value, k),
                   gap = value - conj(hd_csr_value_at(a, j, (int32_t)i));
         hd_number other = hd_csr_value_at(a, j, j);
@@ -90,6 +94,42 @@ static bool acts_hermitian(hd_error *e, const hd_matrix *a, double tolerance)
     return result;
 }
 
+static void inspect_rows(const struct hd_csr *a, const struct hd_window *w, double tolerance,
+                         struct hd_traits *traits)
+{
+    traits->entries = hd_csr_entries(a);
+    count_rows(a, traits);
+    traits->hermitian = traits->definite = true;
+    size_t stride = 1 + traits->entries / SAMPLED_ENTRIES;
+    for (size_t run = 0; run * stride < a->rows && traits->hermitian; run++) {
+        /* Anywhere in its run of rows, or a grid's boundary might never be met. */
+        size_t i = run * stride + (run * 0x9e3779b97f4a7c15 >> 32) % stride;
+        sample_row(a, w, i < a->rows ? i : a->rows - 1, tolerance, traits);
+    }
+}
+
+/* Each rank samples the entries whose mirror images it has, and products show the rest. */
+static void inspect_across(hd_error *e, const hd_matrix *a, double tolerance,
+                           struct hd_traits *traits)
+{
+    const struct hd_halo *halo = hd_matrix_halo(a);
+    struct hd_csr square = hd_rows_padded(e, traits->csr, &halo->window);
+    inspect_rows(&square, &halo->window, tolerance, traits);
+    free(square.start);
+    size_t *counts[] = {&traits->rows, &traits->entries, &traits->positive, &traits->negative,
+                        &traits->zero, &traits->weak,    &traits->mixed};
+    double sums[HD_COUNT(counts)];
+    for (size_t i = 0; i < HD_COUNT(counts); i++)
+        sums[i] = (double)*counts[i];
+    hd_team_sums(e, halo->team, HD_COUNT(sums), sums);
+    for (size_t i = 0; i < HD_COUNT(counts); i++)
+        *counts[i] = (size_t)sums[i];
+    traits->worst_ratio = hd_team_most(e, halo->team, traits->worst_ratio);
+    traits->definite = !hd_team_any(e, halo->team, !traits->definite);
+    traits->hermitian =
+        !hd_team_any(e, halo->team, !traits->hermitian) && hd_may_be_hermitian(e, a);
+}
+
 struct hd_traits hd_inspect(hd_error *e, const hd_matrix *a)
 {
     double tolerance = 1e-10 + 100 * hd_epsilon(hd_matrix_type(a));
@@ -99,21 +139,16 @@ struct hd_traits hd_inspect(hd_error *e, const hd_matrix *a)
         traits.definite = traits.hermitian = acts_hermitian(e, a, tolerance);
         return traits;
     }
-    traits.csr = hd_matrix_csr(e, a, "method=auto");
+    traits.csr = hd_matrix_own_rows(e, a, "method=auto");
     if (!traits.csr)
         return traits;
-    traits.entries = hd_csr_entries(traits.csr);
-    count_rows(traits.csr, &traits);
-    traits.triangular = hd_csr_sides(traits.csr) == 1;
-    traits.hermitian = true;
-    traits.definite = !traits.zero && !(traits.positive && traits.negative);
-    size_t stride = 1 + traits.entries / SAMPLED_ENTRIES;
-    for (size_t run = 0; run * stride < traits.rows && traits.hermitian; run++) {
-        /* Anywhere in its run of rows, or a grid's boundary might never be met. */
-        size_t i = run * stride + (run * 0x9e3779b97f4a7c15 >> 32) % stride;
-        sample_row(traits.csr, i < traits.rows ? i : traits.rows - 1, tolerance, &traits);
+    if (hd_matrix_team(a)) {
+        inspect_across(e, a, tolerance, &traits);
+    } else {
+        inspect_rows(traits.csr, &(struct hd_window){.own = traits.rows}, tolerance, &traits);
+        traits.triangular = hd_csr_sides(traits.csr) == 1;
     }
-    traits.definite &= traits.hermitian;
+    traits.definite &= traits.hermitian && !traits.zero && !(traits.positive && traits.negative);
     return traits;
 }
 

@@ -45,11 +45,17 @@ static void extend_basis(hd_error *e, struct hd_cycle *c)
     c->kept.count++;
 }
 
+/* Where one of `count` equal runs of all rows begins, or else the nearest of this rank's. */
+static size_t run_start(const hd_matrix *a, size_t run, size_t count)
+{
+    int64_t row = hd_matrix_global_rows(a) * (int64_t)run / (int64_t)count - hd_matrix_first_row(a);
+    return (size_t)fmax(0, fmin((double)row, (double)hd_matrix_rows(a)));
+}
+
 static void make_basis(hd_error *e, struct hd_cycle *c)
 {
     bool given = c->deflation && c->deflation->count;
     size_t count = given ? c->deflation->count : (size_t)hd_setting(c->settings, deflation_keys);
-    size_t rows = hd_vector_length(c->r);
     hd_cycle_reserve(e, c, COEFFICIENTS + 2 * count);
     c->kept.count = 0;
     for (size_t i = 0; i < count && !e->code; i++) {
@@ -58,7 +64,7 @@ static void make_basis(hd_error *e, struct hd_cycle *c)
             hd_vector_move(e, c->deflation->vectors[i], hd_matrix_place(c->a));
             hd_assign(e, w, c->deflation->vectors[i]);
         } else {
-            hd_fill_range(e, w, rows * i / count, rows * (i + 1) / count);
+            hd_fill_range(e, w, run_start(c->a, i, count), run_start(c->a, i + 1, count));
         }
         extend_basis(e, c);
     }

@@ -8,7 +8,7 @@ void hd_cycle_reserve(hd_error *e, struct hd_cycle *c, unsigned end)
 {
     if (end <= c->slots)
         return;
-    hd_scalars *more = hd_scalars_new(e, c->r, end);
+    hd_scalars *more = hd_scalars_for(e, c->a, c->r, end);
     if (!more)
         return;
     hd_release(c->s);

@@ -6,8 +6,9 @@
 
 #include "sparse/solvers/method.h"
 
-/* On a device, up to HD_LOOKAHEAD iterations are queued between two reads of the scalars. Each
- * leaves its r . r in a ring of slots, after which come the method's own. */
+/* On a device, up to HD_LOOKAHEAD iterations are queued between two reads of the scalars; and
+ * across ranks too, where that merges a reduction with the next. Each leaves its r . r in a ring of
+ * slots, after which come the method's own. */
 enum { HD_LOOKAHEAD = 16, HD_RING = HD_LOOKAHEAD + 1, HD_FIRST_SLOT = HD_RING + 1 };
 
 struct hd_cycle {
@@ -148,6 +149,13 @@ static inline double hd_magnitude_value(struct hd_magnitude size)
 
 /* Numbers between -1 and 1 that depend only on the seed. */
 void hd_randomise(hd_error *e, hd_vector *v, uint64_t seed);
+
+/* The same for a vector of that matrix, with other numbers on each of its ranks. */
+static inline void hd_randomise_for(hd_error *e, const hd_matrix *a, hd_vector *v, uint64_t seed)
+{
+    hd_randomise(e, v, seed + ((uint64_t)hd_team_rank(hd_matrix_team(a)) << 8));
+}
+
 void hd_fill_range(hd_error *e, hd_vector *v, size_t first, size_t end); /* 1 there, 0 elsewhere */
 
 double hd_epsilon(hd_type type);

@@ -1,5 +1,6 @@
 /* Finds what is wrong with a system: before a solve from its entries, and after a failed one from
  * vectors that A or its adjoint maps to nothing. */
+#include "sparse/ranks/split.h"
 #include "sparse/solvers/cycle.h"
 #include "sparse/solvers/methods.h"
 #include "sparse/solvers/solver.h"
@@ -13,14 +14,15 @@ void hd_check_vector(hd_error *e, const hd_matrix *a, const hd_vector *v, const 
         hd_fail(e, HD_ERR_TYPE, "the matrix holds %s, but the %s holds %s",
                 hd_type_name(hd_matrix_type(a)), name, hd_type_name(hd_vector_type(v)));
     else if (hd_vector_length(v) != length)
-        hd_fail(e, HD_ERR_SHAPE, "the matrix is %zu x %zu, but the %s has %zu entries",
+        hd_fail(e, HD_ERR_SHAPE, "%s is %zu x %zu, but the %s has %zu entries",
+                hd_matrix_team(a) ? "this rank's part of the matrix" : "the matrix",
                 hd_matrix_rows(a), hd_matrix_cols(a), name, hd_vector_length(v));
 }
 
 /* NULL for a matrix-free operator. */
 static const struct hd_csr *entries_of(hd_error *e, const hd_matrix *a)
 {
-    return hd_matrix_is_function(a) ? NULL : hd_matrix_csr(e, a, "a check");
+    return hd_matrix_is_function(a) ? NULL : hd_matrix_own_rows(e, a, "a check");
 }
 
 /* The sum of the sizes of its values' parts, or NaN if one is not finite. */
@@ -60,8 +62,11 @@ struct hd_row_survey hd_check_entries(hd_error *e, const hd_matrix *a)
     }
     if (first != SIZE_MAX)
         hd_fail(e, HD_ERR_NOT_FINITE,
-                "the matrix holds a NaN or an infinity in row %zu (counting from 1)", first + 1);
-    return (struct hd_row_survey){empty, least, largest};
+                "the matrix holds a NaN or an infinity in row %jd (counting from 1)",
+                (intmax_t)hd_matrix_row_number(a, first) + 1);
+    hd_team *team = hd_matrix_team(a);
+    least = -hd_team_most(e, team, -least);
+    return (struct hd_row_survey){empty, least, hd_team_most(e, team, largest)};
 }
 
 static bool is_zero(const void *values, hd_type type, size_t at)
@@ -86,9 +91,9 @@ void hd_check_empty_rows(hd_error *e, const hd_matrix *a, const hd_vector *b)
     for (size_t i = 0; csr && !e->code && i < csr->rows; i++)
         if (row_size(csr, i) == 0 && !is_zero(values, hd_vector_type(b), i))
             hd_fail(e, HD_ERR_SINGULAR,
-                    "row %zu (counting from 1) is empty and b is not 0 there: the matrix is "
+                    "row %jd (counting from 1) is empty and b is not 0 there: the matrix is "
                     "singular, and the system has no solution",
-                    i + 1);
+                    (intmax_t)hd_matrix_row_number(a, i) + 1);
     free(values);
 }
 
@@ -102,7 +107,7 @@ static struct probe new_probe(hd_error *e, const hd_matrix *a, const hd_vector *
                               const hd_vector *x)
 {
     return (struct probe){a,
-                          hd_scalars_new(e, b, 1),
+                          hd_scalars_for(e, a, b, 1),
                           {hd_vector_like(e, b), hd_vector_like(e, b)},
                           {hd_vector_like(e, x), hd_vector_like(e, x)}};
 }
@@ -134,14 +139,14 @@ static bool is_null(hd_error *e, const struct probe *p, hd_vector *v, double bou
     if (!(length > 0) || !isfinite(length))
         return false;
     hd_set_scaled(e, NULL, v, hd_constant(1 / length), v, HD_NO_DOT);
-    hd_randomise(e, mixed, 1);
+    hd_randomise_for(e, p->a, mixed, 1);
     hd_weigh(e, NULL, mixed, v, mixed, HD_NO_DOT);
     for (int i = 0; i < 2; i++) {
         if (adjoint)
             hd_multiply_adjoint(e, p->a, i ? mixed : v, out);
         else
             hd_multiply(e, NULL, p->a, &(struct hd_product){out, i ? mixed : v, .alpha = 1});
-        norms[i] = hd_norm(e, out);
+        norms[i] = hd_norm_for(e, p->a, out);
     }
     return !e->code && isfinite(norms[1]) && norms[0] <= bound * norms[1];
 }
@@ -217,11 +222,13 @@ void hd_check_range(hd_error *verdict, const hd_solver *solver, hd_engine *engin
     if (!(residual > least) || !(solver->rows.least > sqrt(null_bound(b)) * solver->rows.largest))
         return;
     hd_error e = {0};
+    hd_team_enter(hd_matrix_team(solver->a));
     struct probe p = new_probe(&e, solver->a, b, b);
     double share = e.code ? 0 : constant_share(&e, &p, b);
     if (!e.code && share <= least)
         share = projected_share(&e, &p, engine, b);
-    if (share > least)
+    hd_team_leave(&e, hd_matrix_team(solver->a));
+    if (!e.code && share > least)
         refuse_share(verdict, solver->a, share);
     free_probe(&p);
 }
@@ -266,7 +273,7 @@ static void explain_singularity(hd_error *failure, const hd_solver *solver, cons
     hd_assign(&e, p.wide[0], x);
     bool runs_away = square && is_null(&e, &p, p.wide[0], 4 * hd_epsilon(hd_vector_type(b)));
     double share = find_unreachable_share(&e, &p, b, x, solver->iterations + 100);
-    if (share <= fmax(goal.rtol, goal.atol / hd_norm(&e, b)))
+    if (share <= fmax(goal.rtol, goal.atol / hd_norm_for(&e, a, b)))
         share = 0;
     if (share > 0 || runs_away)
         hd_error_clear(failure);
@@ -286,12 +293,12 @@ bool hd_may_be_hermitian(hd_error *e, const hd_matrix *a)
     hd_vector *u =
         hd_vector_make(e, hd_matrix_place(a), hd_matrix_type(a), hd_matrix_rows(a), NULL);
     hd_vector *v = hd_vector_like(e, u), *image = hd_vector_like(e, u);
-    hd_scalars *s = hd_scalars_new(e, u, 2);
-    hd_randomise(e, u, 1);
-    hd_randomise(e, v, 2);
+    hd_scalars *s = hd_scalars_for(e, a, u, 2);
+    hd_randomise_for(e, a, u, 1);
+    hd_randomise_for(e, a, v, 2);
     hd_multiply(e, s, a, &(struct hd_product){image, v, .alpha = 1, .dot = {1, u}});
     hd_multiply(e, s, a, &(struct hd_product){image, u, .alpha = 1, .dot = {2, v}});
-    double bound = sqrt(hd_epsilon(hd_matrix_type(a))) * hd_norm(e, image);
+    double bound = sqrt(hd_epsilon(hd_matrix_type(a))) * hd_norm_for(e, a, image);
     const hd_number *dots = hd_scalars_read(e, s);
     bool differ = !e->code && cabs(dots[1] - conj(dots[2])) > bound;
     hd_release(s);
@@ -305,9 +312,10 @@ bool hd_may_be_hermitian(hd_error *e, const hd_matrix *a)
 static double extreme_scale(hd_error *e, const hd_matrix *a, const hd_vector *b, const hd_vector *x)
 {
     hd_vector *v = hd_vector_like(e, x), *image = hd_vector_like(e, b);
-    hd_randomise(e, v, 1);
+    hd_randomise_for(e, a, v, 1);
     hd_multiply(e, NULL, a, &(struct hd_product){image, v, .alpha = 1});
-    double scale = hd_norm(e, image) / hd_norm(e, v);
+    double scale = hd_norm_for(e, a, image);
+    scale /= hd_norm_for(e, a, v);
     hd_release(v);
     hd_release(image);
     bool narrow = hd_matrix_type(a) == hd_narrow(hd_matrix_type(a));

@@ -127,6 +127,8 @@ size_t hd_matrix_eigenpairs(hd_error *e, const hd_matrix *a, const char *text, s
     const struct hd_method *method = hd_check_settings(e, text, methods);
     if (!hd_given(e, a, "matrix") || !hd_given(e, values, "array of values"))
         return 0;
+    if (hd_matrix_team(a))
+        hd_fail(e, HD_ERR_UNSUPPORTED, "eigenpairs are not available across ranks");
     check_arguments(e, a, method, count, vectors);
     if (e->code)
         return 0;

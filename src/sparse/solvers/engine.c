@@ -44,7 +44,7 @@ hd_engine *hd_engine_new(hd_error *e, const struct hd_method *method, const hd_m
     c->m = hd_retain(m);
     c->settings = (struct hd_settings){hd_format(e, "%s", settings.text ?: ""), settings.depth};
     c->least_squares = method->rectangular && hd_setting(settings, hd_least_squares_keys);
-    c->lookahead = place ? HD_LOOKAHEAD : 1;
+    c->lookahead = place || hd_matrix_team(a) ? HD_LOOKAHEAD : 1;
     c->r = hd_vector_make(e, place, hd_matrix_type(a), hd_matrix_rows(a), NULL);
     c->d = hd_vector_make(e, place, hd_matrix_type(a), hd_matrix_cols(a), NULL);
     hd_cycle_reserve(e, c, HD_FIRST_SLOT);
@@ -52,6 +52,12 @@ hd_engine *hd_engine_new(hd_error *e, const struct hd_method *method, const hd_m
         return engine;
     hd_release(engine);
     return NULL;
+}
+
+struct hd_preconditioner *hd_method_factorise(hd_error *e, const struct hd_method *method,
+                                              const struct hd_setup *setup)
+{
+    return hd_make_with_reach(e, setup, method->factorise, method->reach);
 }
 
 hd_engine *hd_engine_set_up(hd_error *e, const struct hd_method *method, const char *preconditioner,
@@ -63,7 +69,7 @@ hd_engine *hd_engine_set_up(hd_error *e, const struct hd_method *method, const c
     own.hermitian = method->hermitian;
     struct hd_preconditioner *m = NULL;
     if (method->factorise)
-        m = method->factorise(e, &own);
+        m = hd_method_factorise(e, method, &own);
     else if (preconditioner && hd_preconditioner_acts(preconditioner, own.settings))
         m = hd_preconditioner_new(e, preconditioner, &own);
     hd_engine *engine = hd_engine_new(e, method, setup->a, m, setup->settings);
@@ -125,15 +131,16 @@ static double tolerance_of(const struct hd_goal *goal, struct hd_magnitude whole
 }
 
 /* Whether rounding in A x could be all that brings the residual within the tolerance. */
-static bool is_in_doubt(hd_error *e, const struct hd_goal *goal, const hd_vector *x,
-                        struct hd_magnitude whole, double margin)
+static bool is_in_doubt(hd_error *e, const hd_matrix *a, const struct hd_goal *goal,
+                        const hd_vector *x, struct hd_magnitude whole, double margin)
 {
     hd_type type = hd_vector_type(x);
     if (!goal->largest_row)
         return false;
     if (type != hd_wide(type))
         return true;
-    struct hd_magnitude noise = {8 * hd_epsilon(type) * goal->largest_row * hd_norm(e, x), 0};
+    struct hd_magnitude noise = {8 * hd_epsilon(type) * goal->largest_row * hd_norm_for(e, a, x),
+                                 0};
     return !(relative(noise, whole) <= margin);
 }
 
@@ -146,11 +153,11 @@ static double confirm(hd_error *e, struct hd_cycle *c, const struct hd_goal *goa
 {
     double residual = relative(*size, whole), tolerance = tolerance_of(goal, whole);
     if (e->code || !(residual <= tolerance) || c->least_squares ||
-        !is_in_doubt(e, goal, x, whole, tolerance - residual))
+        !is_in_doubt(e, c->a, goal, x, whole, tolerance - residual))
         return residual;
     hd_vector *r = hd_precise_residual(e, c->a, b, x);
     struct hd_magnitude exact;
-    exact.norm = frexp(hd_norm(e, r), &exact.exponent);
+    exact.norm = frexp(hd_norm_for(e, c->a, r), &exact.exponent);
     residual = relative(exact, whole);
     if (residual > tolerance) {
         hd_set_scaled(e, NULL, r, hd_constant(ldexp(1, -exact.exponent)), r, HD_NO_DOT);

@@ -23,7 +23,7 @@ struct state {
 static void make_shadows(hd_error *e, struct hd_cycle *c, const struct state *k)
 {
     for (size_t i = 0; i < k->count && !e->code; i++) {
-        hd_randomise(e, k->p[i], i);
+        hd_randomise_for(e, c->a, k->p[i], i);
         for (size_t j = 0; j < i; j++) {
             hd_dot_into(e, c->s, F, k->p[j], k->p[i]);
             hd_add_scaled(e, c->s, k->p[i], hd_ratio(-1, F, 0), k->p[j], HD_NO_DOT);
@@ -101,7 +101,7 @@ static void iterate(hd_error *e, struct hd_cycle *c)
 {
     hd_cycle_reserve(e, c, END);
     struct state k = {
-        .count = (size_t)fmin(hd_setting(c->settings, keys), (double)hd_vector_length(c->r)),
+        .count = (size_t)fmin(hd_setting(c->settings, keys), (double)hd_matrix_global_rows(c->a)),
         .v = hd_cycle_vector(e, c, V),
         .z = c->m ? hd_cycle_vector(e, c, Z) : NULL,
         .omega = 1};

@@ -17,6 +17,7 @@ struct hd_method {
     bool rectangular;          /* A need not be square */
     bool unpreconditioned;     /* it takes no preconditioner= */
     bool nests;                /* it takes inner. words */
+    enum hd_reach reach;       /* of `factorise` */
 
     /* A method has one of the following three. First, an iteration, as cycle.h describes. */
     void (*iterate)(hd_error *e, struct hd_cycle *cycle);
@@ -79,8 +80,12 @@ typedef struct hd_engine hd_engine;
 hd_engine *hd_engine_new(hd_error *e, const struct hd_method *method, const hd_matrix *a,
                          struct hd_preconditioner *m, struct hd_settings settings);
 
-/* The same, but it makes `m`: by the method's `factorise`, or else as the preconditioner of that
- * name, where NULL is "none". It decides setup->hermitian itself. */
+/* The method's `factorise`, also for a split matrix. */
+struct hd_preconditioner *hd_method_factorise(hd_error *e, const struct hd_method *method,
+                                              const struct hd_setup *setup);
+
+/* The same as hd_engine_new, but it makes `m`: by the method's `factorise`, or else as the
+ * preconditioner of that name, where NULL is "none". It decides setup->hermitian itself. */
 hd_engine *hd_engine_set_up(hd_error *e, const struct hd_method *method, const char *preconditioner,
                             const struct hd_setup *setup);
 

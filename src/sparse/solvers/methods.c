@@ -4,11 +4,13 @@
 #include "base/topology.h"
 
 const struct hd_method *const hd_methods[] = {
-    &hd_auto_method,      &hd_cg_method,        &hd_fcg_method,        &hd_deflated_cg_method,
-    &hd_cr_method,        &hd_minres_method,    &hd_bicgstab_method,   &hd_bicgstabl_method,
-    &hd_qmrcgstab_method, &hd_idr_method,       &hd_gmres_method,      &hd_fgmres_method,
-    &hd_lsqr_method,      &hd_chebyshev_method, &hd_richardson_method, &hd_mixed_method,
-    &hd_direct_method,    &hd_lu_method,        &hd_qr_method,         NULL,
+    &hd_auto_method,        &hd_cg_method,           &hd_fcg_method,
+    &hd_deflated_cg_method, &hd_pipelined_cg_method, &hd_cr_method,
+    &hd_minres_method,      &hd_bicgstab_method,     &hd_bicgstabl_method,
+    &hd_qmrcgstab_method,   &hd_idr_method,          &hd_gmres_method,
+    &hd_fgmres_method,      &hd_lsqr_method,         &hd_chebyshev_method,
+    &hd_richardson_method,  &hd_mixed_method,        &hd_direct_method,
+    &hd_lu_method,          &hd_qr_method,           NULL,
 };
 
 const struct hd_method *hd_method_named(const char *name)

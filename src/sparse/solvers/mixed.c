@@ -1,5 +1,6 @@
 /* Mixed precision: the engine refines in double precision what an inner solver finds in single,
  * which reads half as many bytes. */
+#include "sparse/ranks/split.h"
 #include "sparse/solvers/cycle.h"
 #include "sparse/solvers/methods.h"
 
@@ -33,7 +34,7 @@ static void apply(hd_error *e, struct hd_preconditioner *base, const hd_vector *
 /* Entries whose squares would leave single precision's range are scaled by a power of two. */
 static hd_matrix *narrow_copy(hd_error *e, const hd_matrix *a, double *scale)
 {
-    const struct hd_csr *entries = hd_matrix_csr(e, a, "method=mixed");
+    const struct hd_csr *entries = hd_matrix_own_rows(e, a, "method=mixed");
     if (e->code)
         return NULL;
     struct hd_csr copy = hd_csr_copy(e, entries);
@@ -41,11 +42,13 @@ static hd_matrix *narrow_copy(hd_error *e, const hd_matrix *a, double *scale)
     double *value = copy.value, largest = 0;
     for (size_t k = 0; k < parts; k++)
         largest = fabs(value[k]) > largest ? fabs(value[k]) : largest;
+    largest = hd_team_most(e, hd_matrix_team(a), largest);
     int exponent = isnormal(largest) ? ilogb(largest) : 0;
     *scale = abs(exponent) > 24 ? ldexp(1, -exponent) : 1;
     for (size_t k = 0; *scale != 1 && k < parts; k++)
         value[k] *= *scale;
-    return hd_matrix_adopt(e, hd_matrix_place(a), hd_narrow(hd_matrix_type(a)), &copy, HD_KEEP_CSR);
+    return hd_split_adopt(e, hd_matrix_place(a), hd_narrow(hd_matrix_type(a)), hd_matrix_halo(a),
+                          &copy, HD_KEEP_CSR);
 }
 
 static struct hd_preconditioner *make(hd_error *e, const struct hd_setup *setup)
@@ -90,5 +93,6 @@ const struct hd_method hd_mixed_method = {
     .name = "mixed",
     .help = "refines a solve in single precision: inner.method=gmres inner.rtol=1e-4",
     .nests = true,
+    .reach = HD_ALL_RANKS,
     .factorise = make,
 };

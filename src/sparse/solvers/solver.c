@@ -1,7 +1,9 @@
 /* The public solver: checks its arguments, keeps its set-up current, and records each solve. */
 #include "sparse/solvers/solver.h"
 
+#include "base/digest.h"
 #include "base/trace.h"
+#include "sparse/multigrid/hierarchy.h"
 
 #include <stdarg.h>
 
@@ -38,7 +40,16 @@ static void destroy(void *object)
     pthread_mutex_destroy(&solver->lock);
 }
 
-hd_solver *hd_solver_new(hd_error *e, const hd_matrix *a, const char *settings)
+/* Fails unless all ranks give the same bytes. */
+static void check_alike(hd_error *e, hd_team *team, const void *bytes, size_t size,
+                        const char *what)
+{
+    if (team &&
+        !hd_team_same(e, team, (double)(hd_checksum_of((struct hd_bytes){bytes, size}, 0) >> 16)))
+        hd_fail(e, HD_ERR_ARGUMENT, "every rank must give the solver the same %s", what);
+}
+
+static hd_solver *create(hd_error *e, const hd_matrix *a, const char *settings)
 {
     static const hd_class kind = {"solver", sizeof(hd_solver), destroy};
     const struct hd_method *method = hd_check_settings(e, settings, hd_methods);
@@ -66,6 +77,20 @@ hd_solver *hd_solver_new(hd_error *e, const hd_matrix *a, const char *settings)
     return NULL;
 }
 
+hd_solver *hd_solver_new(hd_error *e, const hd_matrix *a, const char *settings)
+{
+    hd_team *team = hd_matrix_team(a);
+    if (!hd_team_begin(e, team))
+        return NULL;
+    hd_solver *solver = create(e, a, settings);
+    check_alike(e, team, settings ?: "", strlen(settings ?: ""), "settings");
+    hd_team_leave(e, team);
+    if (!e->code)
+        return solver;
+    hd_release(solver);
+    return NULL;
+}
+
 /* Takes the lock, unless it returns false. */
 static bool enter(hd_error *e, hd_solver *solver)
 {
@@ -81,14 +106,23 @@ static void leave(hd_solver *solver)
     pthread_mutex_unlock(&solver->lock);
 }
 
+/* The same for a collective call, whose scope on the ranks it also enters. */
+static bool enter_together(hd_error *e, hd_solver *solver)
+{
+    enter(e, solver);
+    return hd_team_begin(e, solver ? hd_matrix_team(solver->a) : NULL);
+}
+
 /* Set-up */
 
 struct hd_setup hd_solver_setup(const hd_solver *solver)
 {
+    const hd_team *team = hd_matrix_team(solver->a);
+    bool shared = team && !hd_setting(solver->settings, &hd_solver_keys[HD_KEY_MEMORY]);
     return (struct hd_setup){
         .a = solver->a,
         .settings = solver->settings,
-        .memory = hd_memory_budget(solver->settings),
+        .memory = hd_memory_budget(solver->settings) / (shared ? team->neighbours : 1),
         .hermitian = solver->method->hermitian,
         .hierarchy = solver->hierarchy,
         .user = solver->user.function ? &solver->user : NULL,
@@ -147,10 +181,28 @@ static void make_engine(hd_error *e, hd_solver *solver)
                    named ? name : "", m && *m->summary ? ": " : "", m ? m->summary : "");
 }
 
+static void check_supplies(hd_error *e, const hd_solver *solver)
+{
+    const struct hd_hierarchy_hints *hints = solver->hierarchy;
+    size_t facts[] = {!!solver->user.function, solver->deflation.count, hints ? hints->block : 0,
+                      hints ? hints->modes : 0};
+    check_alike(e, hd_matrix_team(solver->a), facts, sizeof facts,
+                "supplies: a preconditioner or none, and equally many vectors");
+}
+
 /* `b` may be NULL. With it, an empty row is named before a preconditioner trips over it. */
 static void prepare(hd_error *e, hd_solver *solver, const hd_vector *b)
 {
-    bool current = solver->ready && solver->revision == hd_matrix_revision(solver->a);
+    /* What has changed on one rank has changed for all. */
+    enum { STALE, ANEW, WATCHED };
+    double any[] = {[STALE] = !solver->ready || solver->revision != hd_matrix_revision(solver->a),
+                    [ANEW] = !solver->ready || solver->place != hd_matrix_place(solver->a),
+                    [WATCHED] = !!solver->progress};
+    hd_team_sums(e, hd_matrix_team(solver->a), HD_COUNT(any), any);
+    solver->watched = any[WATCHED];
+    bool current = !any[STALE];
+    if (!current)
+        check_supplies(e, solver);
     if (!current)
         solver->rows = hd_check_entries(e, solver->a);
     if (b && solver->rows.has_empty && !hd_setting(solver->settings, hd_least_squares_keys))
@@ -159,7 +211,7 @@ static void prepare(hd_error *e, hd_solver *solver, const hd_vector *b)
         return;
 
     uint64_t span = hd_span_begin();
-    if (solver->place != hd_matrix_place(solver->a))
+    if (any[ANEW])
         forget_setup(solver);
     solver->place = hd_matrix_place(solver->a);
     solver->revision = hd_matrix_revision(solver->a);
@@ -170,17 +222,18 @@ static void prepare(hd_error *e, hd_solver *solver, const hd_vector *b)
         solver->method->prepare(e, solver);
     solver->prepared_report = solver->report.size;
     solver->ready = true;
-    if (e->code)
+    if (!hd_team_agree(e, hd_matrix_team(solver->a)))
         forget_setup(solver);
     hd_span_end(span, "solver set-up");
 }
 
 void hd_solver_prepare(hd_error *e, hd_solver *solver)
 {
-    if (!enter(e, solver))
+    if (!enter_together(e, solver))
         return;
     double start = now();
     prepare(e, solver, NULL);
+    hd_team_leave(e, hd_matrix_team(solver->a));
     solver->unreported_seconds += now() - start;
     leave(solver);
 }
@@ -205,8 +258,12 @@ static void watch(hd_error *e, size_t iteration, double residual, void *user)
     hd_solver *solver = attempt->solver;
     bool news = iteration || !solver->history.size;
     record(solver, solver->iterations + iteration, residual);
-    if (solver->progress && news && !solver->stopped) {
-        solver->progress(e, solver->iterations + iteration, residual, solver->progress_user);
+    if (solver->watched && news && !solver->stopped) {
+        hd_team *team = hd_matrix_team(solver->a);
+        hd_team_enter(team);
+        if (solver->progress)
+            solver->progress(e, solver->iterations + iteration, residual, solver->progress_user);
+        hd_team_leave(e, team);
         solver->stopped = e->code;
     }
     if (attempt->goal->monitor && !e->code)
@@ -254,10 +311,29 @@ static bool is_failure_to_converge(int code)
     return code <= HD_ERR_ITERATIONS && code >= HD_ERR_SINGULAR;
 }
 
+static void look_into_failure(hd_error *e, hd_solver *solver, const hd_vector *b,
+                              const hd_vector *x)
+{
+    hd_team *team = hd_matrix_team(solver->a);
+    double start = now();
+    bool ended = !hd_team_any(&(hd_error){0}, team,
+                              isnan(solver->residual) ||
+                                  !(is_failure_to_converge(e->code) || solver->stopped));
+    if (ended && !solver->stopped && e->code != HD_ERR_SINGULAR)
+        hd_explain_failure(e, solver, b, x);
+    /* Ranks that were cut off have each left their work space in another state. */
+    if (team && !ended)
+        solver->ready = false;
+    solver->solve_seconds += now() - start;
+}
+
 void hd_solver_solve(hd_error *e, hd_solver *solver, const hd_vector *b, hd_vector *x)
 {
-    if (!enter(e, solver))
+    if (!enter_together(e, solver))
         return;
+    /* A second scope, so that the ranks can go on to look into its failure together. */
+    hd_team *team = hd_matrix_team(solver->a);
+    hd_team_enter(team);
     double start = now();
     solver->iterations = solver->history.size = 0;
     solver->solve_seconds = 0;
@@ -279,12 +355,10 @@ void hd_solver_solve(hd_error *e, hd_solver *solver, const hd_vector *b, hd_vect
         hd_solver_attempt(e, solver, solver->engine, solver->preconditioner_name, b, x, &goal);
     else if (!e->code)
         solver->method->steer(e, solver, b, x);
-    if (is_failure_to_converge(e->code) && e->code != HD_ERR_SINGULAR && !solver->stopped &&
-        !isnan(solver->residual)) {
-        double failed_at = now();
-        hd_explain_failure(e, solver, b, x);
-        solver->solve_seconds += now() - failed_at;
-    }
+    hd_team_leave(e, team);
+    if (e->code)
+        look_into_failure(e, solver, b, x);
+    hd_team_leave(e, team);
 
     solver->setup_seconds = solver->unreported_seconds + now() - start - solver->solve_seconds;
     solver->unreported_seconds = 0;

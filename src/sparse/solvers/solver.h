@@ -52,6 +52,7 @@ struct hd_solver {
     size_t iterations;
     double residual, setup_seconds, solve_seconds;
     double unreported_seconds; /* of set-up since then */
+    bool watched;              /* some rank has a progress function */
     bool stopped;              /* by the progress function, so that a strategy must give up */
     struct hd_writer history, report;
     size_t prepared_report; /* the length of the part that set-up wrote */

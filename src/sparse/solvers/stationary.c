@@ -39,7 +39,7 @@ static void estimate_spectrum(hd_error *e, struct hd_cycle *c)
     hd_cycle_reserve(e, c, END);
     hd_vector *r = hd_cycle_vector(e, c, TRIAL), *p = hd_cycle_vector(e, c, P);
     hd_vector *q = hd_cycle_vector(e, c, Q);
-    hd_randomise(e, r, 0);
+    hd_randomise_for(e, c->a, r, 0);
     double diagonal[MOST_TRIAL_STEPS], beside[MOST_TRIAL_STEPS], last_step = 1, earlier = 0;
     size_t size = 0;
     for (double first = 0; size < MOST_TRIAL_STEPS && !e->code;) {

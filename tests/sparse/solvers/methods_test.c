@@ -11,6 +11,7 @@ static const struct method {
 } methods[] = {
     {"method=cg", true, false, 5},
     {"method=fcg", true, false, 5},
+    {"method=pipelined_cg", true, false, 5},
     {"method=deflated_cg subdomains=3", true, false, 0},
     {"method=cr", true, false, 5},
     {"method=minres", true, false, 5},

@@ -1,0 +1,8 @@
+option(HEDDLE_METIS "Partition matrices among ranks through METIS" ON)
+target_compile_definitions(heddle-mpi PRIVATE HD_METIS=$<BOOL:${HEDDLE_METIS}>)
+if(HEDDLE_METIS)
+    find_path(METIS_HEADERS metis.h REQUIRED)
+    find_library(METIS_LIBRARY metis REQUIRED)
+    target_include_directories(heddle-mpi SYSTEM PRIVATE ${METIS_HEADERS})
+    target_link_libraries(heddle-mpi PRIVATE ${METIS_LIBRARY})
+endif()
