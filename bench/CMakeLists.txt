@@ -10,18 +10,14 @@ target_include_directories(task-peer-objects SYSTEM PRIVATE
                            ${peers}/include/starpu/1.3 ${peers}/lib/llvm-22/lib/clang/22/include)
 target_compile_options(task-peer-objects PRIVATE -fopenmp)
 if(HEDDLE_MPI)
-    add_library(ranks-objects OBJECT EXCLUDE_FROM_ALL ranks/cholesky.c ranks/heddle.c ranks/starpu.c)
+    add_library(ranks-objects OBJECT EXCLUDE_FROM_ALL
+                ranks/cholesky.c ranks/heddle.c ranks/starpu.c solvers/ranks.c)
     target_include_directories(ranks-objects PRIVATE harness)
     target_include_directories(ranks-objects SYSTEM PRIVATE ${peers}/include/starpu/1.3)
     target_link_libraries(ranks-objects PRIVATE heddle-mpi)
 endif()
 
 add_subdirectory(sparse)
-if(HEDDLE_MPI)
-    add_executable(solver-ranks EXCLUDE_FROM_ALL solvers/ranks.c)
-    set_target_properties(solver-ranks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    target_link_libraries(solver-ranks PRIVATE heddle-mpi)
-endif()
 
 add_executable(host-overhead host/overhead.c)
 set_target_properties(host-overhead PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

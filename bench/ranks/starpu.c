@@ -22,7 +22,7 @@ static int64_t by_tasks(int hops)
     for (int hop = 1; hop <= hops; hop++)
         starpu_mpi_task_insert(MPI_COMM_WORLD, &step, STARPU_W, cells[hop % 2], STARPU_R,
                                cells[1 - hop % 2], 0);
-    starpu_mpi_wait_for_all(MPI_COMM_WORLD);
+    starpu_task_wait_for_all();
     return own - before;
 }
 
@@ -42,9 +42,19 @@ int main(int argc, char **argv)
                                       r == rank ? (uintptr_t)&own : 0, sizeof own);
         starpu_mpi_data_register(cells[r], r, r);
     }
+    /* Where its MPI thread also runs the tasks, that must have a request open, or it sleeps. */
+    starpu_data_handle_t last[2];
+    int unused[2] = {0};
+    for (int i = 0; i < 2; i++)
+        starpu_variable_data_register(&last[i], STARPU_MAIN_RAM, (uintptr_t)&unused[i], sizeof(int));
+    starpu_mpi_irecv_detached(last[0], !rank, 2, MPI_COMM_WORLD, NULL, NULL);
     time_hops("starpu", by_tasks);
-    for (int r = 0; r < 2; r++)
+    starpu_mpi_isend_detached(last[1], !rank, 2, MPI_COMM_WORLD, NULL, NULL);
+    starpu_mpi_wait_for_all(MPI_COMM_WORLD);
+    for (int r = 0; r < 2; r++) {
         starpu_data_unregister(cells[r]);
+        starpu_data_unregister(last[r]);
+    }
     starpu_mpi_shutdown();
     return MPI_Finalize();
 }

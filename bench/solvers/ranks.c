@@ -1,4 +1,4 @@
-/* mpirun solver-ranks strong|weak SIDE boxes|slabs [SETTINGS]: solves Poisson's equation with b =
+/* mpirun ranks strong|weak SIDE boxes|slabs [SETTINGS]: solves Poisson's equation with b =
  * 1, and prints one row of `scaling`'s table. The grid has that side in all, or on each rank. */
 #include <heddle/mpi.h>
 #include <math.h>
@@ -121,7 +121,7 @@ int main(int argc, char **argv)
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     long side = argc > 3 ? strtol(argv[2], NULL, 10) : 0;
     if (side < 1) {
-        fputs("Usage: solver-ranks strong|weak SIDE boxes|slabs [SETTINGS]\n", stderr);
+        fputs("Usage: ranks strong|weak SIDE boxes|slabs [SETTINGS]\n", stderr);
         MPI_Abort(MPI_COMM_WORLD, 2);
     }
     int counts[3] = {0, !strcmp(argv[3], "slabs"), !strcmp(argv[3], "slabs")};
