@@ -46,7 +46,8 @@ int main(int argc, char **argv)
     starpu_data_handle_t last[2];
     int unused[2] = {0};
     for (int i = 0; i < 2; i++)
-        starpu_variable_data_register(&last[i], STARPU_MAIN_RAM, (uintptr_t)&unused[i], sizeof(int));
+        starpu_variable_data_register(&last[i], STARPU_MAIN_RAM, (uintptr_t)&unused[i],
+                                      sizeof(int));
     starpu_mpi_irecv_detached(last[0], !rank, 2, MPI_COMM_WORLD, NULL, NULL);
     time_hops("starpu", by_tasks);
     starpu_mpi_isend_detached(last[1], !rank, 2, MPI_COMM_WORLD, NULL, NULL);
