@@ -1,5 +1,6 @@
 /* heddle exec: becomes another program, whose OpenCL loader will find Heddle and nothing else. */
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -21,8 +22,9 @@ static void start_trace(const char *path)
 
 static void ask_for_checks(bool check, const char *captured)
 {
-    if (captured && (!*captured || strpbrk(captured, ", ")))
-        hd_cli_refuse("--capture takes one kernel's name, and then perhaps a colon and the launch");
+    if (captured && fnmatch("+([!:, ])?(:[1-9]*([0-9]))", captured, FNM_EXTMATCH) != 0)
+        hd_cli_refuse(
+            "--capture takes one kernel's name, and then perhaps a colon and the launch, from 1");
     char *words = hd_cli_format("%s,%s%s", check ? "all" : "0", captured ? "capture=" : "",
                                 captured ? captured : "");
     if (setenv("HEDDLE_CHECK", words, 1) != 0)

@@ -36,6 +36,7 @@ static const struct pass {
     const char *stock; /* LLVM's passes, in place of `run` */
     unsigned modes;
 } pipeline[] = {
+    {"prepare-checks", hd_prepare_checks, NULL, CHECK},
     {"prepare", hd_prepare_inlining, NULL, ALL},
     {"fold-settings", hd_fold_settings, NULL, ALL},
     {"define-values", hd_define_values, NULL, ALL},

@@ -92,6 +92,8 @@ class Debugging(Base):
             self.call(self.folder / folder / "replay")
         errors = self.call(HEDDLE, "exec", "--capture", "k:4", *binary).stderr
         self.assertIn("nothing was captured: kernel 'k' had 3 launches", errors)
+        for wrong in ("k:0", "k:x", ":1", "k,l"):
+            self.call(HEDDLE, "exec", "--capture", wrong, *binary, status=2)
 
     def test_gdb_stops_on_a_line_and_prints_variables(self):
         self.write("steps.cl", STEPS)

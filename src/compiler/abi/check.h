@@ -29,7 +29,6 @@ struct hd_target {
 
 enum hd_site_kind {
     HD_SITE_READ,
-
     HD_SITE_WRITE,
     HD_SITE_ATOMIC_READ,
     HD_SITE_ATOMIC_WRITE,
@@ -39,11 +38,16 @@ enum hd_site_kind {
     HD_SITE_ADDRESS, /* tells where a target is, so that untraced pointers can be looked up */
 };
 
+/* What a barrier can order. */
+enum hd_fence { HD_FENCE_GLOBAL, HD_FENCE_LOCAL, HD_FENCES };
+
 struct hd_site {
     uint32_t kind, bytes;
     uint32_t line, column, file; /* the line is 0 if it is not known; the file is in the text */
     uint16_t set_bytes;          /* so many of the first must have been written before */
-    uint16_t informs;            /* it is atomic, and the work-item uses what it finds */
+    uint8_t informs : 1;         /* it is atomic, and the work-item uses what it finds */
+    uint8_t copies : 1;          /* it starts a struct's copy, so any one of set_bytes will do */
+    uint8_t unfenced;            /* a bit for each hd_fence that this barrier's flags lack */
 };
 
 static inline bool hd_site_writes(const struct hd_site *site)

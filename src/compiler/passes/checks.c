@@ -28,6 +28,54 @@ struct checker {
     bool has_lane_barrier;
 };
 
+/* Before inlining */
+
+static const char *const unfenced_marks[] = {[HD_FENCE_GLOBAL] = "heddle.no_global_fence",
+                                             [HD_FENCE_LOCAL] = "heddle.no_local_fence"};
+
+static LLVMValueRef note_fence(struct hd_unit *u, LLVMValueRef call)
+{
+    /* CLK_GLOBAL_MEM_FENCE and CLK_LOCAL_MEM_FENCE */
+    static const int64_t flag_of[] = {[HD_FENCE_GLOBAL] = 2, [HD_FENCE_LOCAL] = 1};
+    int64_t flags;
+    if (!(hd_calls(call, "_Z7barrierj") || hd_calls(call, "_Z18work_group_barrierj")) ||
+        !hd_is_constant(LLVMGetOperand(call, 0), &flags))
+        return NULL;
+    LLVMValueRef primitive = LLVMGetNamedFunction(u->module, "__hd_barrier");
+    if (!primitive) /* the program has its own function of that name */
+        return NULL;
+    LLVMValueRef barrier =
+        LLVMBuildCall2(u->builder, LLVMGlobalGetValueType(primitive), primitive, NULL, 0, "");
+    LLVMSetInstructionCallConv(barrier, LLVMGetFunctionCallConv(primitive));
+    for (int f = 0; f < HD_FENCES; f++)
+        if (!(flags & flag_of[f]))
+            LLVMSetMetadata(barrier, hd_metadata_kind(u, unfenced_marks[f]),
+                            LLVMMDNodeInContext(u->context, NULL, 0));
+    return call;
+}
+
+/* Inlining drops a barrier's flags, so they become marks first. Where a kernel has fences of its
+ * own, which may stand in for the flags, nothing is marked. */
+static void note_fences(struct hd_unit *u)
+{
+    HD_EACH_FUNCTION (function, u->module) {
+        const char *name = LLVMGetValueName2(function, &(size_t){0});
+        if (strstr(name, "_fencej"))
+            return;
+    }
+    hd_rewrite(u, note_fence);
+}
+
+void hd_prepare_checks(struct hd_unit *u)
+{
+    note_fences(u);
+    /* LLVM would fold away a read at a constant index, even one that is out of bounds. */
+    for (LLVMValueRef g = LLVMGetFirstGlobal(u->module); g; g = LLVMGetNextGlobal(g))
+        if (LLVMIsGlobalConstant(g) &&
+            LLVMGetTypeKind(LLVMGlobalGetValueType(g)) == LLVMArrayTypeKind)
+            LLVMSetExternallyInitialized(g, true);
+}
+
 /* The table */
 
 static uint32_t add_text(struct checker *c, const char *text, size_t length)
@@ -276,8 +324,10 @@ static struct hd_site describe_access(struct hd_unit *u, LLVMValueRef access)
     else if (hd_opcode(access) == LLVMAtomicRMW && !site.informs &&
              LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpXchg)
         site.kind = HD_SITE_ATOMIC_WRITE;
+    int64_t needed = site.bytes;
+    site.copies = hd_is_piece_of_copy(u, access, &needed);
     if (site.kind != HD_SITE_WRITE && site.kind != HD_SITE_ATOMIC_WRITE)
-        site.set_bytes = (uint16_t)hd_bytes_before_padding(u, access, site.bytes);
+        site.set_bytes = (uint16_t)needed;
     return site;
 }
 
@@ -363,8 +413,12 @@ static void tell_address(struct checker *c, LLVMValueRef variable)
 
 static void check_barrier(struct checker *c, LLVMValueRef instruction, enum hd_site_kind kind)
 {
+    struct hd_site site = {.kind = kind};
+    for (int f = 0; f < HD_FENCES; f++)
+        if (LLVMGetMetadata(instruction, hd_metadata_kind(c->unit, unfenced_marks[f])))
+            site.unfenced |= 1 << f;
     LLVMPositionBuilderBefore(c->unit->builder, instruction);
-    build_check(c, add_site(c, instruction, (struct hd_site){.kind = kind}), NULL, NULL);
+    build_check(c, add_site(c, instruction, site), NULL, NULL);
 }
 
 static void check_barriers(struct checker *c)

@@ -3,7 +3,7 @@
 
 enum { MOST_UNROLLED = 64 };
 
-static const char first_piece[] = "heddle.first_piece", later_piece[] = "heddle.later_piece";
+static const char piece_mark[] = "heddle.piece";
 
 /* Counts the uses that may write through `pointer`, and notes the last. */
 static unsigned count_writers(LLVMValueRef pointer, LLVMValueRef *writer)
@@ -97,16 +97,16 @@ static LLVMValueRef read_piece(struct hd_unit *u, LLVMValueRef call, LLVMTypeRef
                             hd_integer(piece, 0x0101010101010101), "");
     LLVMValueRef load =
         LLVMBuildLoad2(b, piece, LLVMBuildGEP2(b, piece, source, &index, 1, ""), "");
-    LLVMSetMetadata(load, hd_metadata_kind(u, LLVMIsNull(index) ? first_piece : later_piece),
-                    LLVMMDNodeInContext(u->context, NULL, 0));
+    LLVMValueRef length = LLVMIsNull(index) ? LLVMGetOperand(call, 2) : hd_integer(u->i64, 0);
+    LLVMSetMetadata(load, hd_metadata_kind(u, piece_mark),
+                    LLVMMDNodeInContext(u->context, &length, 1));
     return load;
 }
 
-uint32_t hd_bytes_before_padding(struct hd_unit *u, LLVMValueRef load, uint32_t bytes)
+bool hd_is_piece_of_copy(struct hd_unit *u, LLVMValueRef load, int64_t *bytes)
 {
-    if (LLVMGetMetadata(load, hd_metadata_kind(u, later_piece)))
-        return 0;
-    return LLVMGetMetadata(load, hd_metadata_kind(u, first_piece)) ? 1 : bytes;
+    LLVMValueRef mark = LLVMGetMetadata(load, hd_metadata_kind(u, piece_mark));
+    return mark && hd_is_constant(LLVMGetOperand(mark, 0), bytes);
 }
 
 static void write_piece(struct hd_unit *u, LLVMValueRef call, LLVMValueRef value,

@@ -21,11 +21,12 @@ void hd_flatten_addresses(struct hd_unit *u);
 void hd_interleave_private(struct hd_unit *u);
 void hd_split_at_barriers(struct hd_unit *u);
 void hd_unroll_rows(struct hd_unit *u);
+void hd_prepare_checks(struct hd_unit *u);
 void hd_insert_checks(struct hd_unit *u);
 void hd_export_checks(struct hd_unit *u);
 
-/* How many of a load's bytes are sure to be data: a struct's copy also reads its padding. */
-uint32_t hd_bytes_before_padding(struct hd_unit *u, LLVMValueRef load, uint32_t bytes);
+/* Whether a load is a piece of a copy. The first piece stores the copy's length, and others 0. */
+bool hd_is_piece_of_copy(struct hd_unit *u, LLVMValueRef load, int64_t *bytes);
 
 /* The bytes of one work-item that lie together in an interleaved alloca, or 0 for any other. */
 uint32_t hd_granule_of(struct hd_unit *u, LLVMValueRef alloca);

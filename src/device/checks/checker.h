@@ -10,6 +10,7 @@ enum hd_fault {
     HD_FAULT_OUTSIDE,
     HD_FAULT_WILD,
     HD_FAULT_READ_ONLY,
+    HD_FAULT_WRITE_ONLY,
     HD_FAULT_MAPPED,
     HD_FAULT_UNSET,
     HD_FAULT_RACE,
@@ -20,9 +21,11 @@ enum hd_fault {
 struct hd_bounds {
     char *address; /* NULL where it is not known, or differs between work-items */
     int64_t low, high;
-    bool open, local, read_only; /* open: its extent is not known, so anything goes */
-    int64_t mapped[2][2];        /* from and to; for reads to avoid, and for writes */
-    const char *whole;           /* the allocation that it is a part of, if others may be too */
+    bool open; /* its extent is not known, so anything goes */
+    bool local, read_only, write_only;
+    bool allows[2];       /* reads, and writes, anywhere within it */
+    int64_t mapped[2][2]; /* from and to; for reads to avoid, and for writes */
+    const char *whole;    /* the allocation that it is a part of, if others may be too */
     size_t whole_size;
     struct hd_shadow shadow;
 };
@@ -58,14 +61,14 @@ struct hd_checker {
     struct hd_deed waiting, ended; /* the first at the last of those, and the last to end */
     bool has_ended, diverged, informed;
     struct hd_item_state {
-        uint32_t barriers;
-        bool informed; /* by an atomic since its last barrier, so it may be in step with others */
+        uint32_t barriers, fences[HD_FENCES];
+        bool informed[HD_FENCES]; /* by an atomic since that fence, so it may be in step */
     } items[HD_MAX_GROUP_SIZE];
 };
 
 struct hd_finding {
     enum hd_fault fault;
-    struct hd_deed deed, other; /* the other is for races and barriers */
+    struct hd_deed deed, other; /* the other is for races and barriers; `deed` if it is unknown */
     uint32_t target;
     int64_t offset;
 };

@@ -22,8 +22,13 @@ static void report(const struct hd_checker *c, struct hd_finding *f, enum hd_fau
 static void arrive(struct hd_checker *c, struct hd_finding *f)
 {
     struct hd_item_state *item = &c->items[f->deed.item];
-    bool ends = c->sites[f->deed.site].kind == HD_SITE_END;
-    item->informed = false;
+    const struct hd_site *site = &c->sites[f->deed.site];
+    bool ends = site->kind == HD_SITE_END;
+    for (int fence = 0; fence < HD_FENCES; fence++)
+        if (!(site->unfenced >> fence & 1)) {
+            item->fences[fence]++;
+            item->informed[fence] = false;
+        }
     item->barriers += !ends;
     if (ends) {
         c->has_ended = true;
@@ -51,49 +56,68 @@ static unsigned conflicts_of(unsigned doing)
     return doing == HD_WRITES ? HD_READS | HD_WRITES | HD_UPDATES : HD_WRITES;
 }
 
-/* What earlier accesses of others did that nothing orders before this one. */
-static unsigned unordered(const struct hd_checker *c, const struct hd_cell *cell, uint32_t item)
+static bool is_of_party(const struct hd_checker *c, struct hd_mark a, struct hd_mark b)
 {
-    const struct hd_item_state *state = &c->items[item];
     uint32_t party = c->checked->table->party;
-    if ((cell->group != (uint32_t)c->group + 1 || cell->many_groups) && !c->informed)
-        return cell->ever;
-    if (cell->group != (uint32_t)c->group + 1 || cell->barriers != state->barriers ||
-        state->informed || c->diverged)
-        return 0;
-    return cell->many_items ||
-                   (cell->item != item && (party == 1 || cell->item / party != item / party))
-               ? cell->lately
-               : 0;
+    return a.group == b.group &&
+           (a.item == b.item || (party > 1 && a.item / party == b.item / party));
 }
 
-static void record(const struct hd_checker *c, struct hd_cell *cell, const struct hd_deed *deed,
-                   unsigned doing, uint16_t value)
+/* Whether other groups have been there, and nothing can have put them in step with this one. */
+static bool is_contested(const struct hd_checker *c, const struct hd_cell *cell, struct hd_mark own)
 {
-    uint32_t group = (uint32_t)c->group + 1, barriers = c->items[deed->item].barriers;
-    uint32_t party = c->checked->table->party;
-    bool fresh = !cell->ever, same_group = cell->group == group;
-    bool same_time = same_group && cell->barriers == barriers;
-    bool same_party = same_time && (cell->item == deed->item ||
-                                    (party > 1 && cell->item / party == deed->item / party));
+    return (cell->witness.group != own.group || cell->many_groups) && !c->informed;
+}
+
+/* What earlier accesses of others did that nothing orders before this one. */
+static unsigned unordered(const struct hd_checker *c, const struct hd_cell *cell,
+                          struct hd_mark own, enum hd_fence fence)
+{
+    const struct hd_item_state *state = &c->items[own.item];
+    if (is_contested(c, cell, own))
+        return cell->ever;
+    if (cell->witness.group != own.group || cell->fences != state->fences[fence] ||
+        state->informed[fence] || c->diverged)
+        return 0;
+    return cell->many_items || !is_of_party(c, cell->witness, own) ? cell->lately : 0;
+}
+
+/* A cell names only two accesses, and both may be this work-item's, or this group's. */
+static struct hd_deed find_rival(const struct hd_checker *c, const struct hd_cell *cell,
+                                 struct hd_mark own, unsigned races)
+{
+    struct hd_mark marks[] = {cell->writer, cell->witness}, rival = own;
+    for (int m = 1; m >= 0; m--)
+        if ((m ? races != HD_WRITES : races & HD_WRITES) &&
+            (is_contested(c, cell, own) ? marks[m].group != own.group
+                                        : !is_of_party(c, marks[m], own)))
+            rival = marks[m];
+    return (struct hd_deed){rival.group - 1, rival.item, rival.site};
+}
+
+static void record(const struct hd_checker *c, struct hd_cell *cell, struct hd_mark own,
+                   uint32_t fences, unsigned doing, uint16_t value)
+{
+    bool fresh = !cell->ever, same_group = cell->witness.group == own.group;
+    bool same_time = same_group && cell->fences == fences;
     cell->many_groups |= !fresh && !same_group;
-    cell->many_items = same_time && (cell->many_items || !same_party);
+    cell->many_items = same_time && (cell->many_items || !is_of_party(c, cell->witness, own));
     cell->lately = (same_time ? cell->lately : 0) | doing;
     cell->ever |= doing;
-    if (doing == HD_WRITES)
+    if (doing == HD_WRITES) {
+        cell->writer = own;
         cell->value = value;
+    }
     /* A read leaves the name of an earlier access, which another work-item's write would race with
      * just as well, and which this one's own write would not excuse. */
     if (doing == HD_WRITES || fresh || (same_group ? !same_time : c->informed)) {
-        cell->group = group;
-        cell->barriers = barriers;
-        cell->item = deed->item;
-        cell->site = deed->site;
+        cell->witness = own;
+        cell->fences = fences;
     }
 }
 
-static void touch(struct hd_checker *c, struct hd_finding *f, struct hd_cell *cell, bool local,
-                  bool must_be_set, uint16_t value)
+static void touch(struct hd_checker *c, struct hd_finding *f, struct hd_cell *cell,
+                  enum hd_fence fence, bool must_be_set, uint16_t value)
 {
     static const uint8_t doings[] = {[HD_SITE_READ] = HD_READS,
                                      [HD_SITE_WRITE] = HD_WRITES,
@@ -101,16 +125,19 @@ static void touch(struct hd_checker *c, struct hd_finding *f, struct hd_cell *ce
                                      [HD_SITE_ATOMIC_WRITE] = HD_UPDATES,
                                      [HD_SITE_ATOMIC_UPDATE] = HD_UPDATES};
     unsigned doing = doings[c->sites[f->deed.site].kind];
-    if (local && cell->group != (uint32_t)c->group + 1)
+    struct hd_mark own = {(uint32_t)c->group + 1, f->deed.item, f->deed.site};
+    bool local = fence == HD_FENCE_LOCAL;
+    if (local && cell->witness.group != own.group)
         *cell = (struct hd_cell){0};
     while (!local && atomic_exchange_explicit(&cell->locked, true, memory_order_acquire))
         sched_yield();
     bool unset = local && must_be_set && !(cell->ever & (HD_WRITES | HD_UPDATES));
-    unsigned races = unordered(c, cell, f->deed.item) & conflicts_of(doing);
+    unsigned races = unordered(c, cell, own, fence) & conflicts_of(doing);
     if (races == HD_WRITES && doing == HD_WRITES && value == cell->value)
         races = 0;
-    f->other = (struct hd_deed){cell->group - 1, cell->item, cell->site};
-    record(c, cell, &f->deed, doing, value);
+    if (races)
+        f->other = find_rival(c, cell, own, races);
+    record(c, cell, own, c->items[own.item].fences[fence], doing, value);
     atomic_store_explicit(&cell->locked, false, memory_order_release);
     if (races)
         report(c, f, HD_FAULT_RACE);
@@ -151,6 +178,18 @@ static bool is_fair_game(const struct hd_checker *c, uintptr_t address)
            hd_shared_find(kernel->object.context, (const void *)address, &found);
 }
 
+/* A struct may be copied with its padding, and with members that are not set. */
+static bool is_partly_set(const struct hd_checker *c, const struct hd_bounds *b, int64_t offset,
+                          uint32_t bytes)
+{
+    for (int64_t at = offset; at < offset + bytes && at < b->high; at++) {
+        const struct hd_cell *cell = &b->shadow.cells[at >> b->shadow.shift];
+        if (cell->witness.group == (uint32_t)c->group + 1 && cell->ever & (HD_WRITES | HD_UPDATES))
+            return true;
+    }
+    return false;
+}
+
 static bool judge_access(struct hd_checker *c, struct hd_finding *f, uint64_t value)
 {
     const struct hd_site *site = &c->sites[f->deed.site];
@@ -169,21 +208,50 @@ static bool judge_access(struct hd_checker *c, struct hd_finding *f, uint64_t va
         report(c, f, outside ? HD_FAULT_OUTSIDE : HD_FAULT_READ_ONLY);
         return false;
     }
+    if (b->write_only && site->kind != HD_SITE_WRITE && site->kind != HD_SITE_ATOMIC_WRITE)
+        report(c, f, HD_FAULT_WRITE_ONLY);
     if (f->offset < b->mapped[writes][1] && f->offset + site->bytes > b->mapped[writes][0])
         report(c, f, HD_FAULT_MAPPED);
     const struct hd_shadow *s = &b->shadow;
+    uint32_t set_bytes = site->set_bytes;
+    if (site->copies && set_bytes && b->local && s->cells)
+        set_bytes = !is_partly_set(c, b, f->offset, set_bytes);
     for (uint32_t i = 0; s->cells && i < site->bytes; i += 1u << s->shift)
-        touch(c, f, &s->cells[(s->origin + f->offset + i) >> s->shift], b->local,
-              i < site->set_bytes, (uint16_t)(value * 0x9e3779b97f4a7c15 >> 48));
-    c->items[f->deed.item].informed |= site->informs;
-    c->informed |= site->informs && !b->local;
+        touch(c, f, &s->cells[(s->origin + f->offset + i) >> s->shift],
+              b->local ? HD_FENCE_LOCAL : HD_FENCE_GLOBAL, i < set_bytes,
+              (uint16_t)(value * 0x9e3779b97f4a7c15 >> 48));
+    if (site->informs) {
+        bool *informed = c->items[f->deed.item].informed;
+        informed[HD_FENCE_GLOBAL] = informed[HD_FENCE_LOCAL] = true;
+        c->informed |= !b->local;
+    }
     return true;
 }
 
-int32_t hd_judge(const struct hd_launch *launch, uint32_t site, uint32_t target, int64_t offset,
-                 uint64_t value, uint32_t item)
+/* Most accesses are in bounds, and leave nothing new to record: their buffer has no shadow, or
+ * several work-items have already read this local element since the last barrier. */
+static bool is_routine(const struct hd_checker *c, const struct hd_site *site,
+                       const struct hd_bounds *b, int64_t offset, uint32_t item)
 {
-    struct hd_checker *c = (struct hd_checker *)launch;
+    if (site->kind > HD_SITE_WRITE || !b->allows[site->kind] || offset < b->low ||
+        offset > b->high - site->bytes)
+        return false;
+    const struct hd_shadow *s = &b->shadow;
+    if (!s->cells)
+        return true;
+    if (!b->local || site->kind != HD_SITE_READ || site->bytes != 1u << s->shift)
+        return false;
+    const struct hd_cell *cell = &s->cells[offset >> s->shift];
+    return cell->witness.group == (uint32_t)c->group + 1 &&
+           cell->fences == c->items[item].fences[HD_FENCE_LOCAL] && cell->many_items &&
+           cell->lately == HD_READS && cell->ever != HD_READS;
+}
+
+/* Inlined, it would make routine accesses pay for its frame. */
+__attribute__((noinline)) static int32_t judge_in_full(struct hd_checker *c, uint32_t site,
+                                                       uint32_t target, int64_t offset,
+                                                       uint64_t value, uint32_t item)
+{
     struct hd_finding f = {.deed = {c->group, item, site}, .target = target, .offset = offset};
     if (c->sites[site].kind < HD_SITE_BARRIER)
         return judge_access(c, &f, value);
@@ -192,4 +260,13 @@ int32_t hd_judge(const struct hd_launch *launch, uint32_t site, uint32_t target,
     else
         arrive(c, &f);
     return true;
+}
+
+int32_t hd_judge(const struct hd_launch *launch, uint32_t site, uint32_t target, int64_t offset,
+                 uint64_t value, uint32_t item)
+{
+    struct hd_checker *c = (struct hd_checker *)launch;
+    if (is_routine(c, &c->sites[site], &c->bounds[target], offset, item))
+        return true;
+    return judge_in_full(c, site, target, offset, value, item);
 }

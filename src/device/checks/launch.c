@@ -47,6 +47,7 @@ static struct hd_bounds bound_argument(cl_kernel kernel, uint32_t index)
         cl_mem whole = memory->parent ?: memory;
         b.high = (int64_t)memory->size;
         b.read_only = memory->flags & CL_MEM_READ_ONLY;
+        b.write_only = memory->flags & CL_MEM_WRITE_ONLY;
         b.whole = whole->data;
         b.whole_size = whole->size;
         hd_lock_objects();
@@ -155,6 +156,8 @@ static void start_bounds(struct hd_checker *c, const struct hd_shared_state *sta
         struct hd_bounds *b = &c->bounds[t];
         *b = checked->bounds[t];
         b->shadow = state->shadows[t];
+        b->allows[0] = !b->write_only && b->mapped[0][0] == b->mapped[0][1];
+        b->allows[1] = !b->read_only && b->mapped[1][0] == b->mapped[1][1];
         unsigned granule = finer(targets[0].granule, targets[t].granule);
         if (b->local && granule && !hd_shadow_start(&b->shadow, (size_t)b->high, granule))
             lack_memory(checked);

@@ -9,13 +9,18 @@
 
 enum { HD_READS = 1, HD_WRITES = 2, HD_UPDATES = 4 }; /* the last is for any atomic */
 
-/* All zeros is untouched. It names the access that later ones are most likely to race with. */
-struct hd_cell {
-    uint32_t group;    /* from 1 */
-    uint32_t barriers; /* that the work-item had passed */
+struct hd_mark {
+    uint32_t group; /* from 1 */
     uint32_t item : 12, site : 20;
+};
+
+/* All zeros is untouched. */
+struct hd_cell {
+    struct hd_mark writer;        /* the last plain write */
+    struct hd_mark witness;       /* the access that a later write is most likely to race with */
+    uint32_t fences;              /* that the witness had passed */
     uint16_t value;               /* a hash of what was last written */
-    uint8_t ever : 3, lately : 3; /* what was done at all, and since the last barrier */
+    uint8_t ever : 3, lately : 3; /* what was done at all, and since the last fence */
     uint8_t many_groups : 1, many_items : 1;
     atomic_bool locked;
 };

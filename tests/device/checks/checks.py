@@ -42,19 +42,20 @@ class Checks(unittest.TestCase):
             with self.subTest(report):
                 self.assertRegex(report, wanted.pop(line, None) or either.pop(line, "no report"))
         self.assertEqual(wanted, {})
-        self.assertEqual(len(either), 1)
+        self.assertEqual(len(either), 2)
         self.assertIn("| a[G + 1] = 1;\n", errors)
         self.assertIn(f"{len(reports)} faults found", errors)
 
     def test_only_the_chosen_kinds_are_reported(self):
         status, reports, errors = run(FAULTS, "barriers")
         self.assertEqual(status, 1, errors)
-        self.assertEqual([report[:17] for report in reports], ["divergent barrier"] * 4)
+        self.assertEqual([report[:17] for report in reports], ["divergent barrier"] * 5)
 
     def test_the_hosts_mistakes(self):
         for scene, patterns in {
             "mapped": ["mapped buffer.*work-item 16 writes 4 bytes at offset 192 of argument 'a'"],
             "released": ["in kernel 'k': argument 'a' was released", "given to clSetKernelArg"],
+            "write-only": ["work-item 0 reads .* 0 of argument 'a', which is CL_MEM_WRITE_ONLY"],
             "shared": ["work-item 16 writes .* 192 of .*, whose allocation is from -64 to 192"],
         }.items():
             status, reports, errors = run(scene)

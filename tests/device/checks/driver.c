@@ -1,10 +1,12 @@
-/* Usage: check-driver FILE.cl | binary | mapped | released | shared
+/* Usage: check-driver FILE.cl | binary | mapped | released | shared | write-only
  * Runs each kernel of a file as faults.cl describes, or launches a binary three times, or makes one
  * of the host's mistakes. It fails if anything changes that a kernel must not reach. */
 #include "base/files.h"
 #include "support/support.h"
 
 #include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { ITEMS = 64, GROUP = 16, MARGIN = 256, MARK = 0x55 };
 
@@ -39,7 +41,7 @@ static void run_file(void)
     assert_non_null(source);
     cl_program program =
         clCreateProgramWithSource(test_context, 1, (const char **)&source, NULL, NULL);
-    cl_kernel kernels[100];
+    cl_kernel kernels[200];
     cl_uint count;
     assert_cl(clBuildProgram(program, 0, NULL, "-cl-std=CL3.0 -w", NULL, NULL));
     assert_cl(clCreateKernelsInProgram(program, COUNT(kernels), kernels, &count));
@@ -66,6 +68,20 @@ static void use_mapped(cl_kernel kernel, cl_mem buffer)
     assert_cl(clEnqueueUnmapMemObject(test_queue, buffer, read, 0, NULL, NULL));
     test_launch(kernel, GROUP + 1, 0);
     assert_cl(clEnqueueUnmapMemObject(test_queue, buffer, written, 0, NULL, NULL));
+}
+
+/* The fault is not the child's. */
+static void launch_and_fork(cl_kernel kernel)
+{
+    test_launch(kernel, 1, 0);
+    assert_cl(clFinish(test_queue));
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0)
+        exit(EXIT_SUCCESS);
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
 }
 
 static void run_binary(void)
@@ -101,8 +117,12 @@ static void run_scene(void **state)
     cl_kernel kernel = test_kernel(
         "kernel void k(global int *a) { a[32 + get_global_id(0)] = a[get_global_id(0)]; }", "k",
         NULL);
-    cl_mem buffer = test_buffer(ITEMS * sizeof(int), NULL);
+    bool write_only = strcmp(wanted, "write-only") == 0;
+    cl_mem buffer = clCreateBuffer(test_context, write_only ? CL_MEM_WRITE_ONLY : 0,
+                                   ITEMS * sizeof(int), NULL, NULL);
     test_argument(kernel, 0, buffer);
+    if (write_only)
+        launch_and_fork(kernel);
     if (strcmp(wanted, "mapped") == 0)
         use_mapped(kernel, buffer);
     assert_cl(clReleaseMemObject(buffer));

@@ -284,6 +284,89 @@ KERNEL(outside_in_a_sub_group)
     //! out of bounds.*work-item 63 reads 4 bytes at offset 256 of argument 'r'
 }
 
+KERNEL(barrier_for_the_wrong_memory)
+{
+    l[L] = G;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    a[G] = l[L ? L - 1 : 0];
+    //! race.*of argument 'l', while .* writes there .* no barrier between that has CLK_LOCAL_MEM_FENCE
+}
+
+KERNEL(global_behind_a_local_barrier)
+{
+    a[G] = G;
+    WAIT;
+    l[L] = a[G ^ 1];
+    //! race.*of argument 'a', while .* writes there .* no barrier between that has CLK_GLOBAL_MEM_FENCE
+}
+
+KERNEL(pointer_in_a_struct)
+{
+    struct view {
+        global int *data;
+        int length;
+    } v[2] = {{r, 64}, {a, 64}};
+    v[1 + r[0]].data[G + 1] = 1;
+    //! wild pointer.*work-item 63 writes .* would be offset 256 of argument 'a', which has 256 bytes
+}
+
+KERNEL(constant_at_a_constant)
+{
+    int i = 4;
+    a[G] = primes[i];
+    //! out of bounds.*offset 16 of constant 'primes'
+}
+
+KERNEL(collective_in_a_branch)
+{
+    if (L)
+        a[G] = work_group_reduce_add(G);
+    //! divergent barrier
+}
+
+KERNEL(copy_without_a_wait)
+{
+    async_work_group_copy(l, r, 16, 0);
+    a[G] = l[L ? L - 1 : 0];
+    //! race.*of argument 'l'
+}
+
+KERNEL(built_in_writes_outside)
+{
+    frexp(G + 0.5f, a + G + 1);
+    //! out of bounds.*offset 256 of argument 'a'
+}
+
+KERNEL(unsigned_wraps)
+{
+    uint i = G;
+    a[G] = r[i - 1];
+    //! out of bounds.*offset 17179869180 of argument 'r'
+}
+
+KERNEL(names_the_writer_and_not_a_reader)
+{
+    if (G == 15)
+        a[15] = 1;
+    //? race.*work-item 15 writes .* while work-item 16 of another group reads
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    if (G == 14 || G == 16)
+        l[0] = a[15];
+    //? race.*work-item 16 reads .* while work-item 15 of another group writes
+}
+
+KERNEL(struct_never_set)
+{
+    local struct pair {
+        int x, y;
+    } pairs[16];
+    if (L)
+        pairs[L].y = 1;
+    struct pair own = pairs[L];
+    //! uninitialised read.*offset 0 of local variable 'pairs'
+    a[G] = own.y;
+}
+
 /* These are right. */
 
 KERNEL(right_reduction)
@@ -363,4 +446,105 @@ KERNEL(right_built_ins)
     int exponent;
     float x = frexp(tan(G * 1e10f), &exponent) + sub_group_non_uniform_reduce_add(G);
     a[G] = x + exponent + shuffle((int4)(1, 2, 3, 4), (uint4)G).x;
+}
+
+KERNEL(right_swizzles)
+{
+    local int4 v[8];
+    if (L & 1)
+        v[L / 2].xy = (int2)G;
+    else
+        v[L / 2].hi = (int2)G;
+    WAIT;
+    a[G] = v[L / 2].x + v[L / 2].w;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (G % 2 == 0) {
+        if (G & 2)
+            ((global int4 *)a)[G / 4].even = (int2)G;
+        else
+            ((global int4 *)a)[G / 4].odd = (int2)G;
+    }
+}
+
+KERNEL(right_three_lanes)
+{
+    local int3 v[16];
+    local float packed[48];
+    v[L] = (int3)G;
+    vstore3((float3)G, L, packed);
+    WAIT;
+    int3 w = v[15 - L];
+    a[G] = w.x + w.y + w.z + vload3(15 - L, packed).z;
+}
+
+KERNEL(right_fence_before_barrier)
+{
+    a[G] = G;
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    WAIT;
+    l[L] = a[G ^ 1];
+}
+
+KERNEL(right_private_pointers)
+{
+    int x = G, y[3] = {1, 2, 3};
+    int *p[2] = {&x, y};
+    *p[G & 1] += 1;
+    a[G] = x + y[0] + "abc"[G % 4];
+}
+
+KERNEL(right_float_add_by_exchange)
+{
+    int seen, old = a[0];
+    do {
+        seen = old;
+        old = atomic_cmpxchg(a, seen, as_int(as_float(seen) + 1));
+    } while (old != seen);
+}
+
+KERNEL(right_lock)
+{
+    for (bool done = false; !done;)
+        if (atomic_cmpxchg(a, 0, 1) == 0) {
+            a[1] += G;
+            atomic_xchg(a, 0);
+            done = true;
+        }
+}
+
+KERNEL(right_queue)
+{
+    local int count;
+    if (L == 0)
+        count = 0;
+    WAIT;
+    l[atomic_inc(&count)] = G;
+    WAIT;
+    a[G] = l[15 - L] + count;
+}
+
+KERNEL(right_collectives)
+{
+    a[G] = work_group_scan_inclusive_add(G) + work_group_broadcast(G, 3) + work_group_any(L);
+    l[L] = G;
+    sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+    a[G] += l[L ^ 1];
+}
+
+KERNEL(right_whole_group_leaves)
+{
+    if (get_group_id(0) == 2)
+        return;
+    for (int i = 0; i < get_group_id(0); i++)
+        WAIT;
+}
+
+KERNEL(right_struct_partly_set)
+{
+    typedef struct { int spare, key; } node;
+    local node n[16];
+    n[L].key = G;
+    WAIT;
+    node m = n[15 - L];
+    a[G] = m.key;
 }
