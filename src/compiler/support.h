@@ -14,6 +14,9 @@ enum hd_address_space { HD_PRIVATE, HD_GLOBAL, HD_CONSTANT, HD_LOCAL, HD_GENERIC
 void *hd_must_have(void *allocated);
 
 __attribute__((format(printf, 1, 2))) char *hd_text_format(const char *format, ...);
+/* Clang puts a kernel's body in a function of this name followed by the kernel's. */
+#define HD_BODY_PREFIX "__clang_ocl_kern_imp_"
+
 bool hd_text_starts(const char *text, const char *prefix);
 
 /* Starts as zeros. */

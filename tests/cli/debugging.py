@@ -41,6 +41,10 @@ class Debugging(Base):
         super().setUp()
         self.environment["HEDDLE"] = str(HEDDLE)
 
+    def debug(self, commands, *words):
+        options = [f"-ex={command}" for command in ("set breakpoint pending on", *commands)]
+        return self.call("gdb", "-nx", "-batch", *options, "--args", *words).stdout
+
     def test_a_captured_launch_replays_with_every_kind_of_argument(self):
         self.write("it's here.h", "#define EXTRA 1\n")
         self.write("k.cl", EVERY_KIND)
@@ -97,24 +101,27 @@ class Debugging(Base):
 
     def test_gdb_stops_on_a_line_and_prints_variables(self):
         self.write("steps.cl", STEPS)
-        commands = ["set breakpoint pending on", "break steps.cl:13 if id == 6", "run"]
+        commands = ["break steps.cl:13 if id == 6", "run"]
         commands += ["print tile", "print colour", "print scale", "delete", "next", "step"]
         commands += ["continue"]
         launch = ["steps.cl", "k", "--range", "8", "--group", "4", "out=zeros:8", "scale=10"]
-        output = self.call(
-            *("gdb", "-nx", "-batch", *(f"-ex={command}" for command in commands), "--args"),
-            *(HEDDLE, "run", "--options", "-g -cl-opt-disable", *launch),
-        ).stdout
+        output = self.debug(commands, HEDDLE, "run", "--options", "-g -cl-opt-disable", *launch)
         self.assertIn("$1 = {40, 50, 60, 70}\n$2 = {6, 1, 2, 3}\n$3 = 10\n", output)
         self.assertIn("twice (v=56)", output)
         self.assertIn("61, 43, 25, 7, 149, 131, 113, 95", output)
 
+    def test_a_breakpoint_on_a_kernel_is_in_its_body(self):
+        self.write("steps.cl", STEPS)
+        commands = ["break k", "run", "next", "print id", "kill"]
+        launch = ["steps.cl", "k", "--range", "4", "--offset", "4", "out=zeros:8", "scale=10"]
+        output = self.debug(
+            commands, HEDDLE, "run", "--options", "-g -cl-opt-disable", "--group", "4", *launch
+        )
+        self.assertRegex(output, r"(?s), k \(out=\w+, scale=10\) at steps.cl:.*\$1 = 4\n")
+
     def test_gdb_lists_a_source_that_was_only_text(self):
-        commands = ["set breakpoint pending on", "break k", "run", "list", "kill"]
-        output = self.call(
-            *("gdb", "-nx", "-batch", *(f"-ex={command}" for command in commands), "--args"),
-            *(HEDDLE, "exec", BUILD / "tests/check-driver", "binary"),
-        ).stdout
+        commands = ["break k", "run", "list", "kill"]
+        output = self.debug(commands, HEDDLE, "exec", BUILD / "tests/check-driver", "binary")
         self.assertIn("a[0]++", output)
 
 

@@ -2,12 +2,14 @@
  * of the work-item that is running, and local ones in scratch memory. The group function keeps both
  * addresses on its stack, and each variable is described as an offset from one of them. */
 #include <llvm-c/DebugInfo.h>
+#include <string.h>
 
 #include "compiler/emit/emitter.h"
 #include "compiler/passes/passes.h"
 
 enum { DW_OP_DEREF = 0x06, DW_OP_PLUS_UCONST = 0x23 };
-enum { NAME_OPERAND = 1, TYPE_OPERAND = 3 }; /* of a DIVariable */
+enum { NAME_OPERAND = 1, TYPE_OPERAND = 3 };               /* of a DIVariable */
+enum { SHOWN_NAME_OPERAND = 2, LINKAGE_NAME_OPERAND = 3 }; /* of a DISubprogram */
 
 static LLVMValueRef keep_in_memory(struct hd_unit *u, LLVMValueRef instruction)
 {
@@ -20,8 +22,26 @@ static LLVMValueRef keep_in_memory(struct hd_unit *u, LLVMValueRef instruction)
     return NULL;
 }
 
+/* Clang moves a kernel's body to a function with the same name in the source and another for the
+ * linker. A breakpoint on the kernel belongs there, and not before the loop over work-items. */
+static void name_body(struct hd_unit *u)
+{
+    static const char outer[] = "work_groups";
+    LLVMMetadataRef kernel = LLVMGetSubprogram(u->kernel), body;
+    HD_EACH_FUNCTION (function, u->module)
+        if (kernel && strstr(hd_global_name(function), HD_BODY_PREFIX) &&
+            (body = LLVMGetSubprogram(function))) {
+            LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(u->context, body),
+                                         LINKAGE_NAME_OPERAND, NULL);
+            LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(u->context, kernel),
+                                         SHOWN_NAME_OPERAND,
+                                         LLVMMDStringInContext2(u->context, outer, strlen(outer)));
+        }
+}
+
 void hd_keep_variables(struct hd_unit *u)
 {
+    name_body(u);
     hd_rewrite(u, keep_in_memory);
 }
 

@@ -95,10 +95,9 @@ static void scan(struct node *node, LLVMTargetDataRef layout)
 /* Shows _Z3maxff as "max", followed by the whole name, which tells the overloads apart. */
 static void complain(struct walk *walk, LLVMValueRef global, const char *problem)
 {
-    static const char body_prefix[] = "__clang_ocl_kern_imp_";
     const char *name = hd_global_name(global);
-    if (hd_text_starts(name, body_prefix))
-        name += strlen(body_prefix);
+    if (hd_text_starts(name, HD_BODY_PREFIX))
+        name += strlen(HD_BODY_PREFIX);
     fprintf(walk->log, "error: kernel '%s' uses the %s ", hd_global_name(walk->kernel),
             LLVMIsAFunction(global) ? "function" : "variable");
     char *plain = NULL;

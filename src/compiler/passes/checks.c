@@ -58,11 +58,9 @@ static LLVMValueRef note_fence(struct hd_unit *u, LLVMValueRef call)
  * own, which may stand in for the flags, nothing is marked. */
 static void note_fences(struct hd_unit *u)
 {
-    HD_EACH_FUNCTION (function, u->module) {
-        const char *name = LLVMGetValueName2(function, &(size_t){0});
-        if (strstr(name, "_fencej"))
+    HD_EACH_FUNCTION (function, u->module)
+        if (strstr(hd_global_name(function), "_fencej"))
             return;
-    }
     hd_rewrite(u, note_fence);
 }
 
