@@ -27,3 +27,10 @@ if(HEDDLE_MPI)
     set_target_properties(heddle-solve-mpi PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
     install(TARGETS heddle-solve-mpi RUNTIME DESTINATION bin)
 endif()
+
+set(page ${PROJECT_BINARY_DIR}/share/man/man1/heddle.1)
+add_custom_command(OUTPUT ${page} DEPENDS heddle-command heddle-solve heddle.1.in man_page.cmake
+    COMMAND ${CMAKE_COMMAND} -D HEDDLE=$<TARGET_FILE:heddle-command> -D VERSION=${PROJECT_VERSION}
+            -D OUTPUT=${page} -P ${CMAKE_CURRENT_SOURCE_DIR}/man_page.cmake VERBATIM)
+add_custom_target(man-page ALL DEPENDS ${page})
+install(FILES ${page} DESTINATION share/man/man1)

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
@@ -90,6 +91,9 @@ class Examples(unittest.TestCase):
         self.check_programs(place)
         self.check_task_programs(place)
         self.check_sparse_program(place)
+        with mock.patch.dict(os.environ, HEDDLE_CHECK="all"):  # a false alarm would fail them
+            self.check_programs(place)
+            self.check_task_programs(place)
 
     def test_the_blur_is_short(self) -> None:
         source = (EXAMPLES / "blur.c").read_text()

@@ -24,9 +24,9 @@ struct hd_job_words {
         {"atol", required_argument, NULL, 'A'}, {"repeat", required_argument, NULL, 'n'},          \
         {"json", no_argument, NULL, 'j'}, HD_SOURCE_OPTIONS, HD_HELP_OPTION
 #define HD_JOB_HELP                                                                                \
-    "  --offset N[,N[,N]] the first work-item's ids\n"                                             \
+    "  --offset N[,N[,N]]  the first work-item's ids\n"                                            \
     "  --save NAME=FILE   write a buffer or image as .npy afterwards\n"                            \
-    "  --expect NAME=FILE compare it with a .npy; each number may be off by atol + rtol * |it|\n"  \
+    "  --expect NAME=FILE  compare it with a .npy; a number may be off by atol + rtol * |it|\n"    \
     "  --rtol NUMBER      by default 1e-5 for float, 1e-12 for double, 2e-3 for half, else 0\n"    \
     "  --atol NUMBER      by default 0\n" HD_SOURCE_HELP "  --json             print JSON\n"
 
