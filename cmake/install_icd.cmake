@@ -7,6 +7,6 @@ if(prefix STREQUAL "/usr")
 endif()
 
 message(STATUS "Installing: $ENV{DESTDIR}${icd}")
-file(WRITE "$ENV{DESTDIR}${icd}" "${prefix}/lib/libheddle-opencl.so\n")
+file(WRITE "$ENV{DESTDIR}${icd}" "${prefix}/lib/libheddle-opencl.so.0\n")
 file(CHMOD "$ENV{DESTDIR}${icd}" PERMISSIONS OWNER_WRITE OWNER_READ GROUP_READ WORLD_READ)
 list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${icd}")

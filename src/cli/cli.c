@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "cli/common/terminal.h"
 
 const struct hd_command *hd_current_command;
@@ -150,6 +151,20 @@ void *hd_cli_grow(void *items, size_t count, size_t size)
     return items;
 }
 
+FILE *hd_cli_text_open(char **text)
+{
+    FILE *out = hd_text_open(text, NULL);
+    if (!out)
+        hd_cli_fail("out of memory");
+    return out;
+}
+
+void hd_cli_text_close(FILE *out)
+{
+    if (fclose(out) != 0)
+        hd_cli_fail("out of memory");
+}
+
 void *hd_cli_tool(const char *name)
 {
     hd_error e = {0};
@@ -166,7 +181,7 @@ void *hd_cli_tool(const char *name)
 char *hd_cli_device_library(void)
 {
     char *self = realpath("/proc/self/exe", NULL), *path;
-    if (!self || asprintf(&path, "%s/../lib/libheddle-opencl.so", dirname(self)) < 0)
+    if (!self || asprintf(&path, "%s/../lib/libheddle-opencl.so.0", dirname(self)) < 0)
         hd_cli_fail("cannot find this program's folder: %m");
     char *library = realpath(path, NULL);
     if (!library)

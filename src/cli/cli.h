@@ -53,6 +53,10 @@ void *hd_cli_allocate(size_t count, size_t size);
 __attribute__((format(printf, 1, 2))) char *hd_cli_format(const char *format, ...);
 void *hd_cli_grow(void *items, size_t count, size_t size);
 
+/* A stream whose text is stored, to be freed, when it is closed. Both exit without memory. */
+FILE *hd_cli_text_open(char **text);
+void hd_cli_text_close(FILE *out);
+
 /* A function of cl_heddle_tools, from Heddle's own platform. */
 void *hd_cli_tool(const char *name);
 

@@ -4,6 +4,7 @@ find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(heddle-opencl SHARED ${sources})
+set_target_properties(heddle-opencl PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_compile_definitions(heddle-opencl PRIVATE
     CL_TARGET_OPENCL_VERSION=300 XXH_INLINE_ALL
     CL_USE_DEPRECATED_OPENCL_1_0_APIS CL_USE_DEPRECATED_OPENCL_1_1_APIS
@@ -20,4 +21,4 @@ set_source_files_properties(built_in.c PROPERTIES
     OBJECT_DEPENDS ${built_in_kernels})
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vendors/heddle.icd
-    CONTENT "$<TARGET_FILE:heddle-opencl>\n")
+    CONTENT "$<TARGET_SONAME_FILE:heddle-opencl>\n")

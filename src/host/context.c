@@ -52,6 +52,21 @@ hd_context *hd_context_wrap(hd_error *e, cl_context handle)
     return make(e, handle, size / sizeof *handles, handles);
 }
 
+static _Thread_local char complaint[512];
+
+static void CL_CALLBACK hear(const char *text, const void *info, size_t size, void *data)
+{
+    (void)info, (void)size, (void)data;
+    snprintf(complaint, sizeof complaint, "%s", text);
+}
+
+void hd_context_add_complaint(hd_error *e, const char *call)
+{
+    if (!strncmp(complaint, call, strlen(call)))
+        hd_error_append(e, "; %s", complaint);
+    *complaint = '\0';
+}
+
 hd_context *hd_context_new(hd_error *e, size_t count, hd_device *const *devices)
 {
     if (!count)
@@ -67,9 +82,12 @@ hd_context *hd_context_new(hd_error *e, size_t count, hd_device *const *devices)
     }
     /* No CL_CONTEXT_PLATFORM: the loader refuses a platform that it did not load itself. */
     cl_int status = 0;
-    cl_context handle = e->code ? NULL
-                                : hd_platform_calls(devices[0]->platform)
-                                      ->clCreateContext(NULL, count, handles, NULL, NULL, &status);
+    cl_context handle =
+        e->code
+            ? NULL
+            : hd_platform_calls(devices[0]->platform)
+                  ->clCreateContext(NULL, count, handles,
+                                    devices[0]->platform->is_heddle ? hear : NULL, NULL, &status);
     hd_error_check(e, status, "clCreateContext");
     hd_context *context = make(e, handle, count, handles);
     if (handle)

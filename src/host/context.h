@@ -60,7 +60,7 @@ void hd_answers_free(struct hd_answer *answers);
 /* The calls that take a platform or make a context have the loader load every driver.
  * For Heddle's own platform, this is the way past it. */
 const cl_icd_dispatch *hd_platform_calls(const hd_platform *platform);
-hd_platform *hd_own_platform(void); /* NULL if its library is not beside this one */
+hd_platform *hd_own_platform(hd_error *e); /* NULL if its library is not beside this one */
 
 /* `device`, checked to be of the context, or the first for NULL. */
 hd_device *hd_context_choose(hd_error *e, hd_context *context, hd_device *device);
@@ -74,5 +74,8 @@ hd_queue *hd_queue_create(hd_error *e, hd_context *context, hd_device *device, c
 
 /* Takes over the caller's reference to `handle`. */
 hd_event *hd_event_adopt(hd_error *e, hd_context *context, cl_event handle);
+
+/* Adds to a new error why Heddle's device refused this thread's latest call of that name. */
+void hd_context_add_complaint(hd_error *e, const char *call);
 
 #endif

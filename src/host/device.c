@@ -44,6 +44,8 @@ hd_device *hd_device_new(hd_error *e, hd_platform *platform, hd_device *parent, 
     for (; all && (all = strchr(all, ':')); all++)
         if (version_in(all) > device->c_version)
             device->c_version = version_in(all);
+    if (hd_lacks_memory(&ignored))
+        hd_fail(e, ignored.code, "%s", ignored.message);
     return hd_object_publish(e, device);
 }
 

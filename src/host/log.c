@@ -4,6 +4,8 @@
  */
 #include "host/program.h"
 
+#include "base/text.h"
+
 /* Writes the file and line of a line of the source. False if no file was joined in before it. */
 static bool put_place(FILE *out, const char *source, unsigned long line)
 {
@@ -48,10 +50,9 @@ void hd_program_read_log(hd_program *program)
 {
     const hd_context *context = program->object.context;
     char *previous = NULL;
-    size_t size, log_size;
+    size_t size;
     free(program->log);
-    program->log = NULL;
-    FILE *out = open_memstream(&program->log, &log_size);
+    FILE *out = hd_text_open(&program->log, NULL);
     for (size_t i = 0; out && hd_handle(program) && i < context->device_count; i++) {
         char *log;
         if (!HD_QUERY(log, size, clGetProgramBuildInfo, hd_handle(program), context->handles[i],

@@ -34,6 +34,11 @@ void *hd_object_find(const struct hd_class *class, const void *handle);
 /* For an owner to end what it counted for. */
 void hd_object_destroy(void *ended);
 
+static inline bool hd_lacks_memory(const hd_error *e)
+{
+    return e->code == HD_ERR_MEMORY || e->code == CL_OUT_OF_HOST_MEMORY;
+}
+
 static inline void *hd_handle(const void *object)
 {
     return object ? ((const struct hd_object *)object)->handle : NULL;

@@ -8,7 +8,7 @@
 
 #include "host/program.h"
 
-#define AWKWARD " \t\n\"'\\"
+#define AWKWARD " \t\r\n\v\f\"'\\"
 
 void hd_options_put_folder(FILE *out, const char *folder)
 {

@@ -5,9 +5,8 @@
 
 #include <CL/cl_ext.h>
 
-static hd_platform *own, **platforms;
+static hd_platform **platforms;
 static size_t platform_count;
-static hd_error listing_error;
 static char *own_path;
 static _Atomic(cl_platform_id) own_handle;
 
@@ -15,6 +14,8 @@ static void destroy(void *object)
 {
     hd_platform *platform = object;
     hd_answers_free(platform->answers);
+    for (size_t i = 0; i < platform->device_count; i++)
+        hd_object_destroy(platform->devices[i]);
     free(platform->devices);
 }
 
@@ -31,9 +32,14 @@ const cl_icd_dispatch *hd_platform_calls(const hd_platform *platform)
     return handle == own_handle ? *(const cl_icd_dispatch **)handle : &loader;
 }
 
-static void list_devices(hd_platform *platform)
+/* A driver's own trouble must not hide the other drivers, so only a lack of memory is an error. */
+static void describe(hd_error *outer, hd_platform *platform)
 {
     hd_error e = {0};
+    platform->name = hd_platform_text(&e, platform, CL_PLATFORM_NAME) ?: "";
+    platform->is_heddle = !strcmp(platform->name, "Heddle");
+    if (!hd_lacks_memory(&e))
+        hd_error_clear(&e);
     cl_uint count = 0;
     __typeof__(clGetDeviceIDs) *list = hd_platform_calls(platform)->clGetDeviceIDs;
     cl_int status = list(hd_handle(platform), CL_DEVICE_TYPE_ALL, 0, NULL, &count);
@@ -46,6 +52,8 @@ static void list_devices(hd_platform *platform)
             platform->device_count++;
     platform->status = status == CL_DEVICE_NOT_FOUND ? 0 : status ?: e.code;
     free(handles);
+    if (hd_lacks_memory(&e))
+        *outer = e;
 }
 
 hd_platform *hd_platform_wrap(hd_error *e, cl_platform_id handle)
@@ -59,9 +67,7 @@ hd_platform *hd_platform_wrap(hd_error *e, cl_platform_id handle)
     if (!platform && (platform = hd_object_new(e, &platform_class, NULL))) {
         platform->object.handle = handle;
         platform->object.immortal = true;
-        platform->name = hd_platform_text(&(hd_error){0}, platform, CL_PLATFORM_NAME) ?: "";
-        platform->is_heddle = !strcmp(platform->name, "Heddle");
-        list_devices(platform);
+        describe(e, platform);
         platform = hd_object_publish(e, platform);
     }
     pthread_mutex_unlock(&lock);
@@ -74,7 +80,7 @@ __attribute__((constructor)) static void locate_own(void)
     Dl_info self;
     char *path = dladdr(&own_path, &self) ? realpath(self.dli_fname, NULL) : NULL;
     if (path)
-        own_path = hd_format(&(hd_error){0}, "%.*s/libheddle-opencl.so",
+        own_path = hd_format(&(hd_error){0}, "%.*s/libheddle-opencl.so.0",
                              (int)(strrchr(path, '/') - path), path);
     free(path);
 }
@@ -87,19 +93,18 @@ static void load_own(void)
         library ? (clIcdGetPlatformIDsKHR_fn)dlsym(library, "clIcdGetPlatformIDsKHR") : NULL;
     cl_platform_id handle;
     if (get && get(1, &handle, NULL) == CL_SUCCESS)
-        own = hd_platform_wrap(&(hd_error){0}, own_handle = handle);
+        own_handle = handle;
 }
 
-hd_platform *hd_own_platform(void)
+hd_platform *hd_own_platform(hd_error *e)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_own);
-    return own;
+    return own_handle ? hd_platform_wrap(e, own_handle) : NULL;
 }
 
-static void list_platforms(void)
+static void list_platforms(hd_error *e)
 {
-    hd_error *e = &listing_error;
     cl_uint count = 0;
     cl_int status = clGetPlatformIDs(0, NULL, &count);
     hd_error_check(e, status == CL_PLATFORM_NOT_FOUND_KHR ? 0 : status, "clGetPlatformIDs");
@@ -107,7 +112,8 @@ static void list_platforms(void)
     platforms = hd_allocate(e, count, sizeof *platforms);
     if (!e->code && count)
         hd_error_check(e, clGetPlatformIDs(count, handles, NULL), "clGetPlatformIDs");
-    if (!e->code && hd_own_platform())
+    hd_platform *own = hd_own_platform(e);
+    if (own)
         platforms[platform_count++] = own;
     for (cl_uint i = 0; !e->code && i < count; i++) {
         hd_platform *platform = hd_platform_wrap(e, handles[i]);
@@ -118,16 +124,20 @@ static void list_platforms(void)
             platforms[platform_count++] = platform;
     }
     free(handles);
+    if (!e->code)
+        return;
+    free(platforms);
+    platforms = NULL;
+    platform_count = 0;
 }
 
 size_t hd_platform_count(hd_error *e)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (e->code)
-        return 0;
-    pthread_once(&once, list_platforms);
-    if (listing_error.code)
-        *e = listing_error;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    if (!platforms && !e->code)
+        list_platforms(e);
+    pthread_mutex_unlock(&lock);
     return e->code ? 0 : platform_count;
 }
 

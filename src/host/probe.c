@@ -3,6 +3,7 @@
  *
  *     out[0] = HEDDLE_TYPE(real); out[1] = sizeof(real);
  */
+#include "base/text.h"
 #include "host/memory.h"
 #include "host/program.h"
 
@@ -54,9 +55,8 @@ static void ask_shape(FILE *out, size_t place, const hd_parameter *p)
 
 static char *write_source(const hd_program *unit, size_t count, hd_parameter *const *asked)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
+    char *text;
+    FILE *out = hd_text_open(&text, NULL);
     if (!out)
         return NULL;
     fprintf(out, "%s\n", unit->source);

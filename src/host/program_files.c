@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/text.h"
 #include "host/program.h"
 
 char *hd_read_path(const char *path, size_t *size)
@@ -45,12 +46,9 @@ hd_program *hd_program_from_files(hd_error *e, hd_context *context, size_t count
     if (!hd_given(e, context, "context") || !hd_given(e, paths, "array of paths"))
         return NULL;
     char *text = NULL, *all_options = NULL;
-    size_t text_size, options_size, size;
+    size_t size;
     hd_program *program = NULL;
-    FILE *source = open_memstream(&text, &text_size),
-         *flags = open_memstream(&all_options, &options_size);
-    if (!source || !flags)
-        hd_fail(e, HD_ERR_MEMORY, "out of memory for a program's source");
+    FILE *source = hd_text_open(&text, NULL), *flags = hd_text_open(&all_options, NULL);
     for (size_t i = 0; source && flags && i < count && hd_given(e, paths[i], "path"); i++) {
         char *content = hd_read_path(paths[i], &size);
         if (!content)
@@ -68,6 +66,8 @@ hd_program *hd_program_from_files(hd_error *e, hd_context *context, size_t count
     }
     if (source)
         fclose(source);
+    if (!program && (!text || !all_options))
+        hd_fail(e, HD_ERR_MEMORY, "out of memory for a program's source");
     if (!program)
         program = hd_program_from_source(e, context, text, all_options);
     free(text);

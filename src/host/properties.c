@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "host/context.h"
 
 enum shape { NUMBER, TEXT, NUMBERS, VERSIONS };
@@ -35,7 +36,7 @@ static char *as_text(const struct hd_answer *answer, enum shape shape)
 {
     char *text = NULL;
     size_t size, step = shape == VERSIONS ? sizeof(cl_name_version) : sizeof(uint64_t);
-    FILE *out = open_memstream(&text, &size);
+    FILE *out = hd_text_open(&text, &size);
     if (!out)
         return NULL;
     if (shape == TEXT)

@@ -34,7 +34,7 @@ static void forget_ended(struct hd_region *region)
     region->use_count = kept;
 }
 
-static void free_region(struct hd_region *region)
+static void free_memory(const struct hd_region *region)
 {
     if (region->pinned) {
         if (region->address &&
@@ -44,6 +44,11 @@ static void free_region(struct hd_region *region)
     } else if (region->queue && region->address) {
         clSVMFree(region->context, region->address);
     }
+}
+
+static void free_region(struct hd_region *region)
+{
+    free_memory(region);
     if (region->queue)
         clReleaseCommandQueue(region->queue);
     free(region->uses);
@@ -147,15 +152,14 @@ static void *publish(hd_error *e, const struct hd_class *class, hd_context *cont
 {
     struct hd_region *region = hd_allocate(e, 0, sizeof *region);
     struct hd_memory *memory = region ? hd_object_new(e, class, context) : NULL;
-    if (!region)
+    if (!memory) {
+        free_memory(made);
+        free(region);
         return NULL;
+    }
     *region = *made;
     if (region->queue)
         clRetainCommandQueue(region->queue);
-    if (!memory) {
-        free_region(region);
-        return NULL;
-    }
     memory->object.handle = region->address;
     memory->type = type;
     memory->count = count;
@@ -197,8 +201,8 @@ hd_svm *hd_svm_new(hd_error *e, hd_context *context, hd_type type, size_t count,
     region.address =
         clSVMAlloc(region.context, CL_MEM_READ_WRITE | flags[grain.choice], region.bytes, 0);
     if (!region.address)
-        hd_fail(e, CL_MEM_OBJECT_ALLOCATION_FAILURE, "the device has no room for %zu bytes of SVM",
-                region.bytes);
+        hd_fail(e, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                "the device has no memory for %zu bytes of SVM", region.bytes);
     else
         hd_error_check(e,
                        clEnqueueSVMMemFill(region.queue, region.address, &(char){0}, 1,

@@ -7,13 +7,14 @@ struct candidate {
     bool taken;
 };
 
-static struct candidate *list_all(hd_error *e, bool only_own, size_t *count)
+/* Unless `own` is NULL, its devices are the only ones. */
+static struct candidate *list_all(hd_error *e, hd_platform *own, size_t *count)
 {
-    size_t platforms = only_own ? 1 : hd_platform_count(e);
+    size_t platforms = own ? 1 : hd_platform_count(e);
     struct candidate *all = NULL;
     *count = 0;
     for (size_t p = 0; p < platforms; p++) {
-        hd_platform *platform = only_own ? hd_own_platform() : hd_platform_at(e, p);
+        hd_platform *platform = own ?: hd_platform_at(e, p);
         struct candidate *more =
             reallocarray(all, *count + platform->device_count + 1, sizeof *all);
         if (!more) {
@@ -97,7 +98,7 @@ size_t hd_device_select(hd_error *e, const char *selector, size_t room, hd_devic
     selector = or_default(selector);
     size_t count, found = 0;
     struct candidate *all =
-        list_all(e, !strcasecmp(selector, "heddle") && hd_own_platform(), &count);
+        list_all(e, strcasecmp(selector, "heddle") ? NULL : hd_own_platform(e), &count);
     if (count)
         qsort(all, count, sizeof *all, best_first);
     char *text = hd_format(e, "%s", selector);
@@ -117,7 +118,7 @@ size_t hd_device_filter(hd_error *e, bool (*accept)(hd_device *device, void *dat
     if (!hd_given(e, accept, "filter") || (room && !hd_given(e, devices, "array of devices")))
         return 0;
     size_t count, found = 0;
-    struct candidate *all = list_all(e, false, &count);
+    struct candidate *all = list_all(e, NULL, &count);
     for (size_t i = 0; i < count; i++)
         if (accept(all[i].device, data) && found++ < room)
             devices[found - 1] = all[i].device;
@@ -131,10 +132,10 @@ hd_device *hd_device_find(hd_error *e, const char *selector)
     if (hd_device_select(e, selector, 1, &device) || e->code)
         return e->code ? NULL : device;
     size_t count;
-    struct candidate *all = list_all(e, false, &count);
+    struct candidate *all = list_all(e, NULL, &count);
     hd_fail(e, HD_ERR_NOT_FOUND, "no OpenCL device matches '%s'; %s", or_default(selector),
             count ? "the choices are"
-                  : "there is none, and no libheddle-opencl.so beside libheddle");
+                  : "there is none, and no libheddle-opencl.so.0 beside libheddle");
     for (size_t i = 0; i < count; i++)
         hd_error_append(e, "%s %zu:%zu (%s, %s, %s)", i ? "," : "", all[i].platform, all[i].index,
                         hd_device_kind(all[i].device), all[i].device->platform->name,

@@ -31,8 +31,11 @@ static char *ask_text(hd_error *e, cl_kernel kernel, cl_uint index, cl_kernel_ar
 {
     char *text;
     size_t size;
-    if (!HD_QUERY(text, size, clGetKernelArgInfo, kernel, index, what))
+    cl_int status = HD_QUERY(text, size, clGetKernelArgInfo, kernel, index, what);
+    if (!status)
         return text;
+    if (status == CL_OUT_OF_HOST_MEMORY)
+        hd_error_check(e, status, "clGetKernelArgInfo");
     free(text);
     return hd_allocate(e, 0, 1);
 }

@@ -14,7 +14,7 @@ from typing import Any
 FIXTURES = Path(__file__).resolve().parent / "fixtures"
 BUILD = Path(sys.argv.pop(1)).resolve()
 HEDDLE = BUILD / "bin/heddle"
-LIBRARY = BUILD / "lib/libheddle-opencl.so"
+LIBRARY = BUILD / "lib/libheddle-opencl.so.0"
 OTHER_VENDOR = BUILD / "tests/libother-vendor.so"
 # Builds and checks a kernel on the first platform, and fails unless that is Heddle.
 PROGRAM = BUILD / "tests/case_early_return"

@@ -101,10 +101,8 @@ static char *describe(const struct hd_array *found, const void *wanted,
 {
     hd_type type = hd_real_type(found->type);
     char *text;
-    size_t size, rest = d->first * hd_type_size(type) / found->item_bytes, place[HD_MOST_AXES];
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        hd_cli_fail("out of memory");
+    size_t rest = d->first * hd_type_size(type) / found->item_bytes, place[HD_MOST_AXES];
+    FILE *out = hd_cli_text_open(&text);
     fprintf(out, "%zu of %zu %s differ, first at [", d->wrong, d->count,
             found->type == HD_BYTES ? "bytes" : "numbers");
     for (unsigned axis = found->axes; axis-- > 0; rest /= found->shape[axis])
@@ -116,7 +114,7 @@ static char *describe(const struct hd_array *found, const void *wanted,
     fputs(" instead of ", out);
     hd_element_print(out, type, hd_element_get(type, wanted, d->first));
     fprintf(out, "; by at most %.3g, or %.3g relatively", d->absolute, d->relative);
-    fclose(out);
+    hd_cli_text_close(out);
     return text;
 }
 

@@ -62,17 +62,14 @@ static hd_program *load_binary(hd_error *e, hd_context *context, const char *pat
 hd_program *hd_source_build(const struct hd_source *source, hd_context *context)
 {
     char *options;
-    size_t size;
-    FILE *out = open_memstream(&options, &size);
-    if (!out)
-        hd_cli_fail("out of memory");
+    FILE *out = hd_cli_text_open(&options);
     for (size_t i = 0; i < source->macros.count; i++)
         put_option(out, "-D", source->macros.items[i]);
     for (size_t i = 0; i < source->folders.count; i++)
         put_option(out, "-I", source->folders.items[i]);
     for (size_t i = 0; i < source->options.count; i++)
         fprintf(out, "%s ", source->options.items[i]);
-    fclose(out);
+    hd_cli_text_close(out);
     hd_error e = {0};
     const char *ending = strrchr(source->path, '.');
     hd_program *program = ending && strcasecmp(ending, ".bin") == 0

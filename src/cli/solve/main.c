@@ -34,13 +34,10 @@ static const char usage[] =
 static char *help_text(void)
 {
     char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        hd_cli_fail("out of memory");
+    FILE *out = hd_cli_text_open(&text);
     fputs(usage, out);
     hd_solver_list_settings(out);
-    fclose(out);
+    hd_cli_text_close(out);
     return text;
 }
 

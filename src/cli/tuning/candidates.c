@@ -104,15 +104,12 @@ static void add_candidate(struct hd_tuning *tuning, const struct hd_job_words *w
     tuning->candidates = hd_cli_grow(tuning->candidates, tuning->count, sizeof *tuning->candidates);
     struct hd_candidate *c = &tuning->candidates[tuning->count++];
     *c = (struct hd_candidate){.words = *words};
-    size_t size;
-    FILE *out = open_memstream(&c->options, &size);
-    if (!out)
-        hd_cli_fail("out of memory");
+    FILE *out = hd_cli_text_open(&c->options);
     for (size_t i = 0; i < words->source.macros.count; i++)
         put_option(out, "-D", words->source.macros.items[i]);
     if (words->group)
         put_option(out, "--group", words->group);
-    fclose(out);
+    hd_cli_text_close(out);
 }
 
 static void refuse_many(size_t count)

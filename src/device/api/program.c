@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "compiler/abi/features.h"
 #include "device/built_in.h"
 
@@ -349,8 +350,8 @@ static cl_int answer_kernels(struct hd_query *query, cl_program program, bool na
     if (hd_program_pin(&query->call, program))
         return query->call.code;
     char *text = NULL;
-    size_t length = 0, count = 0;
-    FILE *stream = open_memstream(&text, &length);
+    size_t count = 0;
+    FILE *stream = hd_text_open(&text, NULL);
     for (size_t i = 0; stream && i < hd_module_kernel_count(program->module); i++) {
         const char *name = hd_module_kernel(program->module, i)->name;
         if (hd_program_offers(program, name))

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "device/checks/checker.h"
 #include "device/machine.h"
 
@@ -274,9 +275,8 @@ static void print_key(FILE *out, const struct hd_checker *c, const struct hd_fin
 static char *text_of(void (*print)(FILE *, const struct hd_checker *, const struct hd_finding *),
                      const struct hd_checker *c, const struct hd_finding *f)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
+    char *text;
+    FILE *out = hd_text_open(&text, NULL);
     if (out) {
         print(out, c, f);
         fclose(out);

@@ -28,7 +28,8 @@ __attribute__((constructor(101))) static void prepare_for_fork(void)
     pthread_atfork(hd_modules_lock, hd_modules_unlock, hd_modules_unlock);
 }
 
-static void read_parameter(struct hd_reader *in, struct hd_parameter *p, uint32_t block_size)
+/* `end` is where the parameters so far end in the block. */
+static void read_parameter(struct hd_reader *in, struct hd_parameter *p, uint64_t *end)
 {
     p->kind = (enum hd_parameter_kind)hd_get_number(in);
     p->offset = (uint32_t)hd_get_number(in);
@@ -39,7 +40,9 @@ static void read_parameter(struct hd_reader *in, struct hd_parameter *p, uint32_
     p->name = hd_get_string(in);
     p->type_name = hd_get_string(in);
     p->base_type_name = hd_get_string(in);
-    in->failed |= p->kind > HD_PARAMETER_SAMPLER || (uint64_t)p->offset + p->size > block_size;
+    in->failed |= p->kind > HD_PARAMETER_SAMPLER || p->offset != *end ||
+                  (p->kind != HD_PARAMETER_VALUE && p->size != sizeof(uint64_t));
+    *end += ((uint64_t)p->size + 7) / 8 * 8;
 }
 
 /* Returns false without memory. */
@@ -57,8 +60,10 @@ static bool read_kernel(struct hd_reader *in, struct hd_kernel_info *info)
     info->prints = hd_get_number(in);
     info->parameter_count = (uint32_t)hd_get_count(in);
     struct hd_parameter *parameters = calloc((size_t)info->parameter_count + 1, sizeof *parameters);
+    uint64_t end = 0;
     for (uint32_t i = 0; parameters && i < info->parameter_count; i++)
-        read_parameter(in, &parameters[i], info->block_size);
+        read_parameter(in, &parameters[i], &end);
+    in->failed |= end != info->block_size;
     info->parameters = parameters;
     return parameters;
 }
@@ -69,6 +74,8 @@ static cl_int read_description(struct hd_module *module)
     if (module->code.type == HD_CODE_EXECUTABLE) {
         module->variable_bytes = hd_get_number(&in);
         module->variable_alignment = hd_get_number(&in);
+        in.failed |=
+            module->variable_bytes && __builtin_popcountll(module->variable_alignment) != 1;
         module->kernel_count = hd_get_count(&in);
     }
     module->kernels = calloc(module->kernel_count + 1, sizeof *module->kernels);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "compiler/abi/protocol.h"
 #include "device/programs/module.h"
 
@@ -148,7 +149,7 @@ int32_t hd_kernel_print(const struct hd_launch *launch, const char *format, cons
     (void)launch;
     char *text = NULL;
     size_t size = 0;
-    FILE *out = format ? open_memstream(&text, &size) : NULL;
+    FILE *out = format ? hd_text_open(&text, &size) : NULL;
     if (!out)
         return -1;
     /* A decimal comma from the host's locale could not be told from the commas in a vector. */

@@ -139,17 +139,27 @@ hd_matrix *hd_matrix_read(hd_error *e, const char *path)
     return hd_matrix_load(e, path, HD_AS_STORED, NULL);
 }
 
+struct stream {
+    hd_error *e;
+    struct hd_source *source;
+};
+
+static ssize_t read_stream(void *cookie, char *to, size_t size)
+{
+    const struct stream *stream = cookie;
+    return (ssize_t)hd_source_take(stream->e, stream->source, to, size);
+}
+
 static struct hd_array load_npy(hd_error *e, struct hd_source *source)
 {
-    size_t size;
-    char *bytes = hd_source_bytes(e, source, SIZE_MAX, &size);
-    FILE *in = e->code ? NULL : fmemopen(bytes, size, "r");
+    FILE *in =
+        fopencookie(&(struct stream){e, source}, "r", (cookie_io_functions_t){.read = read_stream});
     if (!in)
         hd_fail(e, HD_ERR_MEMORY, "out of memory for reading '%.500s'", source->path);
     struct hd_array array = hd_npy_load(e, in, source->path);
     if (in)
         fclose(in);
-    free(bytes);
+    hd_source_peek(e, source); /* gzip's checksum comes last */
     return array;
 }
 

@@ -54,6 +54,8 @@ static size_t fetch(hd_error *e, struct hd_source *source, char *to, size_t size
         gzerror(source->file, &status);
     if (status == Z_ERRNO)
         hd_fail(e, HD_ERR_FILE, "cannot read '%.500s': %m", source->path);
+    else if (status == Z_MEM_ERROR)
+        hd_fail(e, HD_ERR_MEMORY, "out of memory for reading '%.500s'", source->path);
     else if (status != Z_OK)
         hd_source_fail(e, source, 0, "the gzip data is %s",
                        status == Z_BUF_ERROR ? "cut short" : "damaged");
@@ -165,7 +167,7 @@ char *hd_source_line(hd_error *e, struct hd_source *source)
     return NULL;
 }
 
-static size_t take(hd_error *e, struct hd_source *source, char *to, size_t size)
+size_t hd_source_take(hd_error *e, struct hd_source *source, char *to, size_t size)
 {
     size_t held = source->end - source->start;
     held = held < size ? held : size;
@@ -178,7 +180,7 @@ static size_t take(hd_error *e, struct hd_source *source, char *to, size_t size)
 
 size_t hd_source_lines(hd_error *e, struct hd_source *source, char *block)
 {
-    size_t size = take(e, source, block, HD_BLOCK);
+    size_t size = hd_source_take(e, source, block, HD_BLOCK);
     if (e->code || !size)
         return 0;
     if (size < HD_BLOCK) {
@@ -204,7 +206,7 @@ void *hd_source_bytes(hd_error *e, struct hd_source *source, size_t most, size_t
     room = room < most ? room : most;
     char *bytes = hd_array_new(e, room, 1);
     for (*size = 0; !e->code;) {
-        *size += take(e, source, bytes + *size, room - *size);
+        *size += hd_source_take(e, source, bytes + *size, room - *size);
         if (*size < room || room == most)
             break;
         room = room < most / 2 ? 2 * room : most;

@@ -37,6 +37,9 @@ char *hd_source_line(hd_error *e, struct hd_source *source);
  * '\n' or '\r'. The caller counts them. */
 size_t hd_source_lines(hd_error *e, struct hd_source *source, char *block);
 
+/* Copies out the next bytes, and gives less than `size` only at the end. */
+size_t hd_source_take(hd_error *e, struct hd_source *source, char *to, size_t size);
+
 /* Up to `most` bytes, to be freed. Memory is taken only as they arrive. */
 void *hd_source_bytes(hd_error *e, struct hd_source *source, size_t most, size_t *size);
 

@@ -60,7 +60,7 @@ static struct hd_fill count(hd_error *e, const struct hd_graph *graph, const int
     int32_t *above = hd_order_natural(e, (size_t)n + 1), *latest = hd_indices_new(e, n, -1);
     int64_t *below = hd_allocate(e, (size_t)n + 1, sizeof *below);
     struct hd_fill fill = {0};
-    for (int32_t j = 0; below && j < n; j++) {
+    for (int32_t j = 0; !e->code && j < n; j++) {
         for (int64_t k = graph->start[order[j]]; k < graph->start[order[j] + 1]; k++) {
             int32_t i = position[graph->to[k]];
             if (i > j) {

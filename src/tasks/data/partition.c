@@ -18,10 +18,12 @@ static size_t offset_of(const hd_data *whole, const struct hd_partition *partiti
            index / counts[0] / counts[1] * sizes[2] * view->layer_stride;
 }
 
+/* In both of these, `e` is set if the data could not be brought to the host. */
+
 static void cut(hd_error *e, const hd_task *task)
 {
-    (void)e;
     hd_data *whole = task->operands[0].as.data;
+    unsigned spoilt = e->code ? hd_peek(&whole->runtime->epoch) : hd_peek(&whole->spoilt);
     unsigned lost = atomic_exchange(&whole->lost, 0);
     const struct hd_partition *partition = task->operands[1].as.pointer;
     char *memory = whole->view.data;
@@ -31,16 +33,15 @@ static void cut(hd_error *e, const hd_task *task)
             memory ? memory + offset_of(whole, partition, i) * hd_type_size(whole->view.type)
                    : NULL;
         part->pinned = whole->pinned;
-        hd_poke(&part->spoilt, hd_peek(&whole->spoilt));
+        hd_poke(&part->spoilt, spoilt);
         hd_poke(&part->lost, lost);
     }
 }
 
 static void put_back(hd_error *e, const hd_task *task)
 {
-    (void)e;
     hd_data *whole = task->operands[0].as.data;
-    unsigned spoilt = 0, lost = UINT_MAX;
+    unsigned spoilt = e->code ? hd_peek(&whole->runtime->epoch) : 0, lost = UINT_MAX;
     for (size_t i = 1; i < task->count; i++) {
         hd_data *part = task->operands[i].as.data;
         spoilt = hd_peek(&part->spoilt) > spoilt ? hd_peek(&part->spoilt) : spoilt;

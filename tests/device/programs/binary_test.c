@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/digest.h"
 #include "device/programs/fixture.h"
 
 static cl_program build_stored_source(const char *options)
@@ -80,6 +81,22 @@ static void format_1_still_opens(void **state)
     expect_stored_file(FIXTURES "/format-1.bin");
 }
 
+/* Likewise. It is of `constant int base = 21; int twice(int x) { return 2 * x; }`. */
+static void a_library_of_format_1_still_links(void **state)
+{
+    (void)state;
+    size_t size;
+    char *bytes = read_file(FIXTURES "/format-1-library.bin", &size);
+    cl_program parts[] = {program_from_binary((unsigned char *)bytes, size),
+                          create_program("extern constant int base; int twice(int);"
+                                         "kernel void k(global int *a) { *a = twice(base); }")};
+    assert_cl(clCompileProgram(parts[1], 0, NULL, NULL, 0, NULL, NULL, NULL, NULL));
+    cl_program whole = clLinkProgram(test_context, 0, NULL, NULL, 2, parts, NULL, NULL, NULL);
+    assert_int_equal(run_kernel(whole, "k"), 42);
+    assert_cl(clReleaseProgram(parts[0]) | clReleaseProgram(parts[1]) | clReleaseProgram(whole));
+    free(bytes);
+}
+
 static void expect_invalid(const unsigned char *bytes, size_t size)
 {
     cl_int code, status;
@@ -101,6 +118,27 @@ static void any_damage_is_refused(void **state)
         expect_invalid(bytes, at ? at : size + 1);
     }
     free(bytes);
+}
+
+static void a_wrong_layout_is_refused_whatever_the_checksum(void **state)
+{
+    (void)state;
+    enum { CHECKSUM = 2, BLOCK_SIZE = -10, PARAMETER_SIZE = 2 }; /* in numbers */
+    static const uint64_t buffer[] = {1, 0, 8, CL_KERNEL_ARG_ADDRESS_GLOBAL};
+    static const uint64_t sizes[][2] = {{0, 0}, {1 << 30, 8}};
+    size_t size;
+    cl_program program = test_program("kernel void k(global int *a) {}", NULL);
+    uint64_t *numbers = (uint64_t *)binary_of(program, &size);
+    uint64_t *parameter = memmem(numbers, size, buffer, sizeof buffer);
+    assert_true(parameter && parameter[BLOCK_SIZE] == 8);
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        parameter[BLOCK_SIZE] = sizes[i][0];
+        parameter[PARAMETER_SIZE] = sizes[i][1];
+        numbers[CHECKSUM] = hd_checksum_of((struct hd_bytes){(char *)numbers + 24, size - 24}, 0);
+        expect_invalid((unsigned char *)numbers, size);
+    }
+    free(numbers);
+    assert_cl(clReleaseProgram(program));
 }
 
 static void save_binary(const char *path, const char *options)
@@ -160,7 +198,9 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         test_in_folder(a_binary_is_free_to_make_and_to_load),
         test_in_folder(format_1_still_opens),
+        test_in_folder(a_library_of_format_1_still_links),
         test_in_folder(any_damage_is_refused),
+        test_in_folder(a_wrong_layout_is_refused_whatever_the_checksum),
         test_in_folder(machine_code_runs_where_there_is_no_compiler),
     };
     return cmocka_run_group_tests(tests, test_open, test_close);

@@ -4,6 +4,7 @@ foreach(name binary cache contest link print process spirv variants)
     target_link_libraries(device_programs_${name}_test PRIVATE test-programs)
 endforeach()
 
+target_link_libraries(device_programs_binary_test PRIVATE heddle-base)
 target_sources(device_programs_verdict_test PRIVATE
     ${PROJECT_SOURCE_DIR}/src/device/programs/verdict.c)
 
