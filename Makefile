@@ -25,6 +25,19 @@ test-device: configure
 install: all
 	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
 
+uninstall:
+	@cmake -DBUILD="$(BUILD)" -DPREFIX="$(PREFIX)" -P cmake/uninstall.cmake
+
+package: packages
+	@$(MAKE) --no-print-directory all
+	scripts/package "$(BUILD)"
+
+abi: all
+	scripts/abi compare "$(BUILD)"
+
+abi-baseline: all
+	scripts/abi store "$(BUILD)"
+
 packages:
 	@scripts/install-packages build
 
@@ -35,4 +48,4 @@ configure:
 clean:
 	rm -rf "$(BUILD)"
 
-.PHONY: all demo test test-device install packages configure clean
+.PHONY: all demo test test-device install uninstall package abi abi-baseline packages configure clean

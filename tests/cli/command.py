@@ -193,6 +193,7 @@ class Installed(Base):
         link.symlink_to(moved / "bin/heddle")
         self.call(link, "exec", "--", PROGRAM)
         self.assertEqual(self.platforms(link), ["Heddle"])
+        self.call(link, "solve", "poisson2d:4", "method=lu")
 
         (moved / "lib" / LIBRARY.name).unlink()
         self.assertIn(LIBRARY.name, self.call(link, "exec", "--", PROGRAM, status=1).stderr)
@@ -203,6 +204,19 @@ class Installed(Base):
         icd = (self.folder / "etc/OpenCL/vendors/heddle.icd").read_text()
         self.assertEqual(icd, f"/usr/lib/{LIBRARY.name}\n")
         self.assertTrue((self.folder / "usr/lib" / LIBRARY.name).is_file())
+
+    def test_uninstalling_leaves_only_what_is_not_ours(self) -> None:
+        self.environment["DESTDIR"] = str(root := self.folder / "my root")
+        uninstall = "make", "-C", FIXTURES.parents[2], "uninstall", f"BUILD={BUILD}"
+        for prefix in "/usr", "/opt/a b":
+            self.call("cmake", "--install", BUILD, "--prefix", prefix)
+        theirs = self.write("my root/usr/include/heddle/own.h", "")
+        self.call(*uninstall, "PREFIX=/usr")
+        self.assertTrue((root / "opt/a b/bin/heddle").exists())
+        self.call(*uninstall, "PREFIX=/opt/a b")
+        self.assertEqual([path for path in root.rglob("*") if not path.is_dir()], [theirs])
+        self.assertEqual(list(root.rglob("[hH]eddle")), [theirs.parent])
+        self.assertIn("not installed", self.call(*uninstall, status=2).stderr)
 
 
 if __name__ == "__main__":

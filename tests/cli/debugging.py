@@ -3,7 +3,7 @@
 import unittest
 
 import numpy as np
-from harness import BUILD, HEDDLE, Base
+from harness import BUILD, FIXTURES, HEDDLE, Base
 
 EVERY_KIND = """
 #include "it's here.h"
@@ -87,6 +87,13 @@ class Debugging(Base):
         np.testing.assert_array_equal(np.load(self.folder / "again.npy"), first)
         np.save(saved / "in.npy", shorts + 1)
         self.call(saved / "replay", status=1)
+
+    def test_a_stored_capture_still_replays(self):
+        """The script compares the result with the one that it holds."""
+        stored = FIXTURES / "capture-1"
+        self.call(stored / "replay", "--save", "out=out.npy")
+        expected = np.load(stored / "out.npy") + np.load(stored / "in.npy") * 2.5
+        np.testing.assert_allclose(np.load(self.folder / "out.npy"), expected, rtol=1e-6)
 
     def test_a_later_launch_of_a_binary_is_captured_beside_an_earlier_capture(self):
         binary = BUILD / "tests/check-driver", "binary"

@@ -1,4 +1,4 @@
-"""Builds and runs the examples from an installed copy. Usage: examples.py BUILD_FOLDER [FLAGS]"""
+"""Builds and runs the examples from a moved copy. Usage: examples.py BUILD_FOLDER [FLAGS]"""
 
 import os
 import shlex
@@ -26,8 +26,9 @@ class Examples(unittest.TestCase):
 
     @classmethod
     def setUpClass(cls) -> None:
-        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        call("cmake", "--install", BUILD, "--prefix", cls.folder)
+        first = Path(cls.enterClassContext(tempfile.TemporaryDirectory())) / "first"
+        call("cmake", "--install", BUILD, "--prefix", first)
+        cls.folder = first.rename(first.with_name("moved"))
         # No driver is registered, so only the installed library can find a device.
         (cls.folder / "vendors").mkdir()
         os.environ["OCL_ICD_VENDORS"] = str(cls.folder / "vendors")
