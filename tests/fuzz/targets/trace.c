@@ -5,6 +5,8 @@
 #include "cli/cli.h"
 #include "fuzz/fuzz.h"
 
+#define VISIBLE __attribute__((visibility("default")))
+
 enum { MOST_BLOCKS = 1 << 16 };
 
 static jmp_buf ended;
@@ -17,7 +19,7 @@ FILE *__real_fopen(const char *path, const char *mode);
 int __real_fclose(FILE *file);
 _Noreturn void __real_exit(int status);
 
-FILE *__wrap_fopen(const char *path, const char *mode)
+VISIBLE FILE *__wrap_fopen(const char *path, const char *mode)
 {
     FILE *file = __real_fopen(path, mode);
     if (tracking)
@@ -25,13 +27,13 @@ FILE *__wrap_fopen(const char *path, const char *mode)
     return file;
 }
 
-int __wrap_fclose(FILE *file)
+VISIBLE int __wrap_fclose(FILE *file)
 {
     files[files[0] != file] = NULL;
     return __real_fclose(file);
 }
 
-void __wrap_exit(int status)
+VISIBLE void __wrap_exit(int status)
 {
     if (!tracking)
         __real_exit(status);
@@ -41,14 +43,14 @@ void __wrap_exit(int status)
 
 /* AddressSanitizer calls these two. */
 
-__attribute__((visibility("default"))) void __sanitizer_malloc_hook(void *block, size_t size)
+VISIBLE void __sanitizer_malloc_hook(void *block, size_t size)
 {
     (void)size;
     if (tracking && block_count < MOST_BLOCKS)
         blocks[block_count++] = block;
 }
 
-__attribute__((visibility("default"))) void __sanitizer_free_hook(void *block)
+VISIBLE void __sanitizer_free_hook(void *block)
 {
     for (size_t i = tracking ? block_count : 0; i--;)
         if (blocks[i] == block) {
