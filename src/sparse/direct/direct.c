@@ -220,6 +220,9 @@ struct hd_preconditioner *hd_direct_factorise(hd_error *e, const struct hd_setup
             hd_recipe_finish(&own, way == DAMPED ? factorise_damped(&own, setup, a)
                                                  : factorise(&own, setup, a, analysis, how));
         double residual = m ? try_out(&own, setup->a, m, enough) : INFINITY;
+        /* A pivot of a double's rounding swamps floats, unless the trial's errors cancel. */
+        if (way == PLAIN && analysis->singular && is_single(setup))
+            residual = fmax(residual, 2 * enough);
         bool better = !own.code && (!best || residual < least);
         hd_release(better ? best : m);
         best = better ? m : best;

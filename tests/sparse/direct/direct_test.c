@@ -71,12 +71,23 @@ static void singular_systems_with_solutions(void **state)
     }
 }
 
+/* Rounding leaves the last pivot tiny, and hides that from some right-hand sides. */
+static void floating_grids_in_single_precision(void **state)
+{
+    for (size_t size = 0; size < 64; size++) {
+        struct model m = model_floating_grid(2 + size / 8, 2 + size % 8, 1);
+        solved(&m, HD_F32, NULL, "method=direct", usual_rtol(HD_F32));
+        sparse_tidy(state);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SPARSE_TEST(regular_systems),
         SPARSE_TEST(least_squares),
         SPARSE_TEST(singular_systems_with_solutions),
+        SPARSE_TEST(floating_grids_in_single_precision),
     };
     return run_sparse_tests(tests);
 }
