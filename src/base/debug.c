@@ -25,7 +25,7 @@ static const struct flag {
     {"cache", NULL, false, "report cache hits and misses, and each start of the compiler"},
     {"memory", NULL, false, "report the peak of allocated memory at exit"},
     {"forms", NULL, false, "report each form that is loaded, and each verdict of timing"},
-    {"gpu-forms", NULL, false, "run sparse matrices on any device as on a GPU"},
+    {"gpu-forms", NULL, false, "run sparse matrices and tasks on any device as on a GPU"},
     {"isa", "avx512|avx2|sse4.2", true, "use no later instruction set than this"},
     {"plain", NULL, true, "run one work-item at a time"},
     {"vector", NULL, true, "use vector lanes even where the plain form should be faster"},

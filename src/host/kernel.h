@@ -18,6 +18,7 @@ struct hd_instance {
     void *thread; /* the only one that may take it, or NULL */
     cl_kernel handle;
     const hd_device *fits; /* one that has been found to have the local memory for it */
+    size_t usual_group;    /* there, or 0 to leave every choice to the driver */
     bool reaches;          /* it has been told of SVM */
     struct hd_last_argument seen[];
 };

@@ -76,7 +76,7 @@ static void renew(hd_error *e, const hd_kernel *kernel, struct hd_instance *inst
 
 /* Not left to the driver, since PoCL ends the process. Not every driver counts the arguments. */
 static void check_local_memory(hd_error *e, const struct hd_command *command, size_t parameters,
-                               struct hd_instance *instance)
+                               const struct hd_instance *instance)
 {
     hd_device *device = command->queue->device;
     cl_ulong needed = 0, room = hd_device_number(e, device, CL_DEVICE_LOCAL_MEM_SIZE);
@@ -90,8 +90,30 @@ static void check_local_memory(hd_error *e, const struct hd_command *command, si
         hd_fail(e, CL_OUT_OF_RESOURCES,
                 "kernel '%s' needs %zu bytes of local memory, and the device has %zu",
                 command->name, (size_t)needed, (size_t)room);
-    else
-        instance->fits = device;
+}
+
+/* NVIDIA's driver takes longer to choose a group than to launch a kernel. */
+static size_t find_usual_group(hd_device *device, const struct hd_instance *instance)
+{
+    enum { USUAL = 256 };
+    size_t most = 0;
+    if (hd_device_has_extension(device, "cl_nv_compiler_options"))
+        clGetKernelWorkGroupInfo(instance->handle, hd_handle(device), CL_KERNEL_WORK_GROUP_SIZE,
+                                 sizeof most, &most, NULL);
+    return most < USUAL ? most : USUAL;
+}
+
+/* For a launch that names no group. NULL leaves it to the driver. */
+static const size_t *choose_group(const hd_kernel *kernel, const struct hd_instance *instance,
+                                  const hd_arg *range)
+{
+    if (*kernel->required)
+        return kernel->required;
+    if (!instance->usual_group || range->detail > 1)
+        return NULL;
+    if (*range->as.sizes <= instance->usual_group)
+        return range->as.sizes;
+    return *range->as.sizes % instance->usual_group ? NULL : &instance->usual_group;
 }
 
 static void explain(hd_error *e, const struct hd_command *command, hd_kernel *kernel, cl_int status)
@@ -161,19 +183,22 @@ static void launch(hd_error *e, struct hd_command *command, hd_kernel *kernel, c
             next++;
         set(e, command, kernel, instance, i, is_kept ? &kept[i] : next++);
     }
-    if (!e->code && instance->fits != command->queue->device)
+    if (!e->code && instance->fits != command->queue->device) {
         check_local_memory(e, command, kernel->signature->count, instance);
+        instance->fits = e->code ? NULL : command->queue->device;
+        instance->usual_group = find_usual_group(command->queue->device, instance);
+    }
     if (!e->code) {
         const hd_arg *range = hd_command_sizes(command, HD_ARG_RANGE),
                      *group = hd_command_sizes(command, HD_ARG_GROUP),
                      *offset = hd_command_sizes(command, HD_ARG_OFFSET);
-        const size_t *required = *kernel->required ? kernel->required : NULL;
+        const size_t *sizes = group ? group->as.sizes : choose_group(kernel, instance, range);
         command->category = "kernel";
-        cl_int status = !any ? hd_command_skip(command)
-                             : clEnqueueNDRangeKernel(
-                                   command->queue->object.handle, instance->handle, range->detail,
-                                   offset ? offset->as.sizes : NULL, range->as.sizes,
-                                   group ? group->as.sizes : required, HD_EVENTS(command));
+        cl_int status =
+            !any ? hd_command_skip(command)
+                 : clEnqueueNDRangeKernel(command->queue->object.handle, instance->handle,
+                                          range->detail, offset ? offset->as.sizes : NULL,
+                                          range->as.sizes, sizes, HD_EVENTS(command));
         if (status)
             explain(e, command, kernel, status);
         else if (kept && command->uses_region)

@@ -28,6 +28,22 @@ static void arguments_travel_with_the_launch(void **state)
     assert_holds(x, ((float[]){3, 2, 3}));
 }
 
+static void any_range_runs_without_a_group(void **state)
+{
+    (void)state;
+    enum { MOST = 1536 };
+    const size_t ranges[] = {1, 7, 255, 256, 257, 512, 1000, MOST};
+    float expected[MOST] = {0};
+    hd_buffer *x = new_buffer(HD_F32, MOST, NULL), *y = new_buffer(HD_F32, MOST, NULL);
+    hd_memory_fill(e, queue, x, 1);
+    for (size_t k = 0; k < COUNT(ranges); k++) {
+        hd_launch(e, queue, shared_kernel("saxpy"), HD_RANGE(ranges[k]), 1, x, y);
+        for (size_t i = 0; i < ranges[k]; i++)
+            expected[i]++;
+    }
+    assert_holds(y, expected);
+}
+
 /* The allocator gives each new buffer the last one's address. */
 static void a_new_buffer_is_never_taken_for_an_old_one(void **state)
 {
@@ -350,6 +366,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         HOST_TEST(arguments_travel_with_the_launch),
         HOST_TEST(a_new_buffer_is_never_taken_for_an_old_one),
+        HOST_TEST(any_range_runs_without_a_group),
         HOST_TEST(numbers_are_converted),
         HOST_TEST(integers_must_fit_exactly),
         HOST_TEST(typedefs_vectors_and_structs),

@@ -214,6 +214,29 @@ static void copies_and_launches_go_on_while_a_task_runs(void **state)
 
 /* Coherence */
 
+/* On a GPU, brief kernels in a row end together. Readers on the host cut into the rows. */
+static void long_chains_end_in_order(void **state)
+{
+    (void)state;
+    enum { TASKS = 3000, GAP = 97 };
+    int64_t x[N] = {0}, y[N] = {0};
+    start("devices=@");
+    hd_codelet *bump = kernel_codelet("bump"), *add = kernel_codelet("add");
+    hd_data *counts = vector_of(N, x), *sums = vector_of(N, y);
+    for (int t = 0; t < TASKS; t++) {
+        hd_submit(e, bump, HD_UPDATE(counts), 1, HD_RANGE(N));
+        hd_submit(e, add, HD_UPDATE(sums), HD_READ(counts), HD_RANGE(N));
+        if (t % GAP == 0) {
+            hd_data_acquire(e, sums, HD_READ);
+            assert_int_equal(y[N - 1], (t + 1) * (t + 2) / 2);
+            hd_data_yield(sums);
+        }
+    }
+    assert_waits();
+    assert_int_equal(x[0], TASKS);
+    assert_int_equal(y[0], TASKS * (TASKS + 1) / 2);
+}
+
 static void assert_moved(uint64_t to, uint64_t from, uint64_t between)
 {
     assert_clear();
@@ -466,6 +489,7 @@ int main(int argc, char **argv)
         HOST_TEST(a_function_runs_where_the_kernel_cannot),
         HOST_TEST(a_device_function_gets_the_queue_and_buffers),
         HOST_TEST(copies_and_launches_go_on_while_a_task_runs),
+        HOST_TEST(long_chains_end_in_order),
         HOST_TEST(data_moves_only_when_it_must),
         HOST_TEST(data_crosses_platforms_by_the_host),
         HOST_TEST(a_prefetch_copies_ahead_of_any_task),

@@ -16,6 +16,13 @@ foreach(name device failure misuse policy random submit threads)
     set_property(TEST tasks/${name} APPEND PROPERTY LABELS threading)
 endforeach()
 
+foreach(name device failure random)
+    heddle_add_test(tasks/${name}/gpu-forms tasks_${name}_test)
+    set_property(TEST tasks/${name}/gpu-forms APPEND PROPERTY ENVIRONMENT_MODIFICATION
+                 HEDDLE_DEVICE=set:heddle HEDDLE_DEBUG=set:gpu-forms)
+    set_property(TEST tasks/${name}/gpu-forms APPEND PROPERTY LABELS tasks)
+endforeach()
+
 foreach(name data device random)
     heddle_add_test(tasks/${name}/pocl tasks_${name}_test)
     set_property(TEST tasks/${name}/pocl APPEND PROPERTY ENVIRONMENT_MODIFICATION ${on_pocl})

@@ -1,5 +1,6 @@
 /* Reads devices=, and opens and closes the devices. Those of one platform share a context, so that
  * they can copy to one another and a kernel is built once for all of them. */
+#include "base/debug.h"
 #include "base/trace.h"
 #include "tasks/drivers/node.h"
 
@@ -100,6 +101,8 @@ static void open_node(hd_error *e, struct hd_node *node, uint64_t memory, enum h
     bool unified = hd_device_number(e, device, CL_DEVICE_HOST_UNIFIED_MEMORY) &&
                    !hd_platform_is_heddle(hd_device_platform(device));
     node->copies = copies ?: unified ? HD_COPIES_DIRECT : HD_COPIES_STAGED;
+    node->shares_events =
+        !strcmp(hd_device_kind(device), "gpu") || hd_debug_has(getenv("HEDDLE_DEBUG"), "gpu-forms");
     struct hd_topology topology;
     hd_topology_read(&topology);
     node->porters.budget = topology.threads;

@@ -1,6 +1,9 @@
 /* The thread of a discrete device. It takes a few tasks ahead, so that their copies overlap the
  * kernel that is running. A task that waits only for kernels in this device's queue is queued right
- * behind them, so a chain never waits for the host. Tasks end in the order of their launch. */
+ * behind them, so a chain never waits for the host. Tasks end in the order of their launch.
+ *
+ * On a GPU an event costs more than a brief kernel, so a run of those shares one: a marker after
+ * the last. A kernel's fault fails every later command there, so the marker reports it. */
 #include "tasks/drivers/node.h"
 
 #include <sys/prctl.h>
@@ -11,13 +14,15 @@
 
 enum {
     TASKS_AHEAD = 4,
-    TASKS_IN_CHAIN = 32,
+    TASKS_IN_CHAIN = 64,
+    TASKS_IN_RUN = 16,
     EDGES_SEEN = 8, /* of each task's successors */
     /* Nanoseconds. Between polls it sleeps for a share of the time that it has already waited. */
     SPIN = 100000,
     LEAST_NAP = 5000,
     MOST_NAP = 1000000,
     NAP_SHARE = 16,
+    BRIEF = 30000, /* a kernel that may join a run */
 };
 
 struct hd_job {
@@ -27,6 +32,7 @@ struct hd_job {
     hd_event *event;
     uint64_t start; /* of its launch, or 0 */
     bool reserved, has_callback, goes_elsewhere;
+    bool run_goes_on; /* it ends with a later job's event */
     hd_error error;
     size_t need_count;
     struct hd_need needs[];
@@ -189,9 +195,34 @@ static void note_writes(const struct hd_node *node, const struct hd_job *job)
             hd_data_written(need->data, node->worker->place);
 }
 
+/* An open run is the last of the running jobs. */
+static void close_run(struct hd_node *node)
+{
+    struct hd_job *last = node->running.last;
+    if (!node->open_run)
+        return;
+    node->open_run = 0;
+    last->run_goes_on = false;
+    hd_error refusal = {0};
+    hd_queue_marker(&refusal, node->worker->queue, HD_EVENT(&last->event));
+    if (refusal.code)
+        hd_queue_finish(&last->error, node->worker->queue);
+}
+
+static bool may_join_run(const struct hd_node *node, const struct hd_job *job)
+{
+    const hd_task *task = job->task;
+    return node->shares_events && !job->has_callback && !task->codelet->device_function &&
+           hd_task_items(task) < atomic_load(&task->codelet->brief_items) &&
+           (node->open_run || atomic_load(&task->successors) != &hd_last_edge);
+}
+
 static void launch(struct hd_node *node, struct hd_job *job)
 {
     hd_task *task = job->task;
+    bool joins = may_join_run(node, job);
+    if (!joins || node->open_run == TASKS_IN_RUN)
+        close_run(node);
     const struct hd_need *need = job->needs;
     for (size_t i = 0; i < task->count; i++) {
         const struct hd_operand *operand = &task->operands[i];
@@ -203,7 +234,10 @@ static void launch(struct hd_node *node, struct hd_job *job)
     }
     task->frame = &job->frame;
     job->start = hd_trace_now();
-    hd_task_launch(&job->error, task, node->context_index, node->worker->queue, &job->event);
+    hd_task_launch(&job->error, task, node->context_index, node->worker->queue,
+                   joins ? NULL : &job->event);
+    job->run_goes_on = joins && !job->error.code;
+    node->open_run += job->run_goes_on;
 }
 
 /* Jobs reserve in turn, so that a large one is not starved, but start as soon as they can. */
@@ -225,25 +259,35 @@ static bool prepare_jobs(struct hd_node *node)
         pthread_mutex_unlock(&runtime->memory_lock);
         if (runs)
             launch(node, job);
+        if (ready && !job->run_goes_on)
+            close_run(node);
         append(ready ? &node->running : &node->preparing, job);
         any |= ready;
     }
+    if (!any)
+        close_run(node);
     return any;
 }
 
 /* Ending */
 
-static void account(struct hd_node *node, const struct hd_job *job)
+/* The `left` jobs of a run, from this one on, have equal shares of the time until `now`. */
+static void account(struct hd_node *node, const struct hd_job *job, uint64_t now, unsigned left)
 {
     hd_runtime *runtime = node->worker->runtime;
-    uint64_t now = hd_trace_now(),
-             start = job->start > node->free_since ? job->start : node->free_since;
-    node->free_since = now;
+    hd_codelet *codelet = (hd_codelet *)job->task->codelet;
+    uint64_t start = job->start > node->free_since ? job->start : node->free_since;
+    uint64_t time = (now - start) / left;
+    node->free_since = start + time;
+    size_t items = hd_task_items(job->task);
+    if ((time < BRIEF) != (items < atomic_load(&codelet->brief_items)))
+        atomic_store(&codelet->brief_items, items + (time < BRIEF));
     hd_count(runtime, HD_TASKS_ON_DEVICES, 1);
     if (runtime->models && !job->error.code)
-        hd_learn_run(runtime, job->task, node->worker->place, now - start);
-    hd_trace_add(runtime->trace, &(struct hd_trace_record){"task", job->task->codelet->name, start,
-                                                           .end = now, .track = node->track});
+        hd_learn_run(runtime, job->task, node->worker->place, time);
+    hd_trace_add(runtime->trace,
+                 &(struct hd_trace_record){"task", codelet->name, start, .end = start + time,
+                                           .track = node->track});
 }
 
 static void end_job(struct hd_node *node, struct hd_job *job)
@@ -256,8 +300,6 @@ static void end_job(struct hd_node *node, struct hd_job *job)
         hd_node_unreserve(node, job->need_count, job->needs);
         pthread_mutex_unlock(&runtime->memory_lock);
     }
-    if (job->start)
-        account(node, job);
     if (job->goes_elsewhere) {
         task->places &= ~hd_node_bit(node);
         task->worker = -1;
@@ -272,17 +314,34 @@ static void end_job(struct hd_node *node, struct hd_job *job)
     hd_task_end(worker, task, false);
 }
 
-static bool end_jobs(struct hd_node *node)
+/* Ends the first job, or the first run of them, if the device has. */
+static bool end_run(struct hd_node *node)
 {
-    bool any = false;
-    for (struct hd_job *job;
-         (job = node->running.first) && hd_event_poll(&job->error, &job->event, "its kernel");
-         any = true) {
+    struct hd_job *last = node->running.first;
+    unsigned left = 1;
+    for (; last && last->run_goes_on; last = last->next)
+        left++;
+    if (!last || !hd_event_poll(&last->error, &last->event, "its kernel"))
+        return false;
+    for (uint64_t now = hd_trace_now(); left; left--) {
+        struct hd_job *job = node->running.first;
         node->running.first = job->next;
         node->running.count--;
+        if (job != last && last->error.code)
+            job->error = last->error;
+        if (job->start)
+            account(node, job, now, left);
         end_job(node, job);
         free(job);
     }
+    return true;
+}
+
+static bool end_jobs(struct hd_node *node)
+{
+    bool any = false;
+    while (end_run(node))
+        any = true;
     return any;
 }
 
@@ -316,12 +375,13 @@ void *hd_node_main(void *argument)
             hd_porters_stop(&node->porters);
             return NULL;
         }
+        uint64_t finished = hd_peek(&worker->finished);
         bool ended = end_jobs(node), took = take_tasks(node);
         if (took) /* a launch may take long */
             hd_poke(&worker->working, true);
         bool started = prepare_jobs(node);
         bool fetched = hd_lane_pump(node, &node->in), returned = hd_lane_pump(node, &node->out);
-        if (ended || took)
+        if (ended || hd_peek(&worker->finished) != finished)
             hd_notice_idleness(worker);
         hd_poke(&worker->working, node->preparing.count || node->running.count);
         if (ended || took || started || fetched || returned)

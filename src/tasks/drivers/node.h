@@ -78,6 +78,8 @@ struct hd_node {
     struct hd_porters porters;
     hd_error fault; /* of the latest copy inward that failed */
     struct hd_jobs preparing, running;
+    bool shares_events;
+    unsigned open_run; /* running jobs that no event follows yet */
     uint64_t free_since;
     struct hd_trace_track *track;
 };

@@ -4,7 +4,7 @@
 
 #include "tasks/drivers/node.h"
 
-enum { CHUNK = 128 << 10, LEAST_CHUNKS = 4, SPIN = 200000 /* nanoseconds */, STOP = UINT_MAX };
+enum { CHUNK = 32 << 10, LEAST_CHUNKS = 16, SPIN = 200000 /* nanoseconds */, STOP = UINT_MAX };
 
 /* The load may be read only after a chunk of it is taken, since it then cannot change. */
 static bool carry_chunk(struct hd_porters *porters)

@@ -131,6 +131,7 @@ struct hd_codelet {
 
     _Alignas(HD_LINE) atomic_int credit; /* rises with brief tasks, and falls with long ones */
     _Atomic float item_nanoseconds;      /* of its kernel on one thread, or 0 */
+    atomic_size_t brief_items;           /* with fewer, its kernel is brief on a discrete device */
 };
 
 #define HD_EACH_USE_OF(use, task)                                                                  \

@@ -1,17 +1,12 @@
 /* The OpenCL back end: layouts on their way to a device, and launches of products.cl. */
 #include "sparse/backends/opencl/place.h"
 
-enum { BLOCKS_A_SEGMENT = 4, UNEVEN = 1 << 15, EVEN_STEPS = 32 };
+enum { UNEVEN = 1 << 15, EVEN_STEPS = 32 };
 
 void hd_opencl_prefer(const struct hd_place *place, struct hd_packing *how)
 {
     how->height = place->height;
     how->gpu = place->gpu;
-}
-
-static size_t segment_length(const struct hd_place *place)
-{
-    return BLOCKS_A_SEGMENT * HD_BLOCK_TURNS * place->group;
 }
 
 static cl_ulong2 plan_item(size_t first_entry, size_t first_row, size_t rows, size_t entries)
@@ -33,7 +28,7 @@ static bool is_uneven(const struct hd_place *place, const int64_t *start, size_t
 static void cut_rows(const struct hd_place *place, struct hd_layout *layout, const struct hd_csr *a,
                      cl_ulong2 *plan)
 {
-    int64_t room = HD_BLOCK_TURNS * place->group, length = segment_length(place);
+    int64_t room = HD_BLOCK_TURNS * place->group;
     size_t blocks = 0, segments = 0;
     for (size_t first = 0, end; first < a->rows; first = end, blocks++) {
         int64_t from = a->start[first];
@@ -47,23 +42,33 @@ static void cut_rows(const struct hd_place *place, struct hd_layout *layout, con
         else if (plan)
             plan[blocks] = plan_item(
                 from, first, rows + UNEVEN * is_uneven(place, a->start + first, rows), entries);
-        for (int64_t done = 0; entries > room && done < entries; done += length, segments++)
+        for (int64_t done = 0; entries > room && done < entries; done += room, segments++)
             if (plan)
                 plan[layout->pieces + segments] = plan_item(
-                    from + done, first, 1, entries - done < length ? entries - done : length);
+                    from + done, segments, 0, entries - done < room ? entries - done : room);
     }
     layout->pieces = blocks;
     layout->rest = segments;
 }
 
+static int by_middle_column(const void *a, const void *b, void *columns)
+{
+    const cl_ulong *left = a, *right = b;
+    const int32_t *column = columns;
+    return column[left[0] + (left[1] >> 49)] - column[right[0] + (right[1] >> 49)];
+}
+
+/* Segments run in the order of their columns, so that the part of x in use fits the cache. */
 static void plan_blocks(hd_error *e, const struct hd_place *place, struct hd_layout *layout,
                         const struct hd_csr *a)
 {
     cut_rows(place, layout, a, NULL);
     size_t items = layout->pieces + 2 * layout->rest; /* with room for the segments' sums */
     cl_ulong2 *plan = hd_layout_allocate(e, layout, HD_PLAN, items, sizeof *plan);
-    if (plan)
-        cut_rows(place, layout, a, memset(plan, 0, items * sizeof *plan));
+    if (!plan)
+        return;
+    cut_rows(place, layout, a, memset(plan, 0, items * sizeof *plan));
+    qsort_r(plan + layout->pieces, layout->rest, sizeof *plan, by_middle_column, a->column);
 }
 
 void hd_opencl_take(hd_error *e, struct hd_place *place, struct hd_layout *layout,
@@ -96,8 +101,7 @@ static void multiply_blocks(hd_error *e, const struct hd_layout *a, const struct
                             struct hd_slots dot, hd_arg *args)
 {
     struct hd_place *place = p->y->place;
-    hd_arg plan[] = {array_of(a, HD_PLAN), HD_ARG(a->pieces), HD_ARG(a->rest),
-                     HD_ARG(segment_length(place))};
+    hd_arg plan[] = {array_of(a, HD_PLAN), HD_ARG(a->pieces), HD_ARG(a->rest)};
     hd_kernel *first = a->rest ? hd_opencl_kernel(e, p->y, "sum_segments") : NULL;
     hd_kernel *second = hd_opencl_kernel(e, p->y, "multiply_blocks");
     size_t groups = p->dot.slot && a->pieces > HD_MOST_GROUPS ? HD_MOST_GROUPS : a->pieces ?: 1;
@@ -105,8 +109,8 @@ static void multiply_blocks(hd_error *e, const struct hd_layout *a, const struct
     if (first) {
         hd_arg few[HD_MOST_ARGS];
         memcpy(few, args, MATRIX_ARGS * sizeof *args);
-        memcpy(few + MATRIX_ARGS, plan, 3 * sizeof *plan);
-        hd_place_launch(e, place, first, a->rest, MATRIX_ARGS + 3, few);
+        memcpy(few + MATRIX_ARGS, plan, sizeof plan);
+        hd_place_launch(e, place, first, a->rest, MATRIX_ARGS + HD_COUNT(plan), few);
     }
     memcpy(args + COMMON_ARGS, plan, sizeof plan);
     hd_opencl_launch(e, p->y, second, groups, dot, COMMON_ARGS + HD_COUNT(plan), args);

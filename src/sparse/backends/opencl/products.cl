@@ -189,16 +189,17 @@ GROUP_KERNEL void multiply_rows(MATRIX_PARAMETERS, RESULT_PARAMETERS, uint forma
 #if IS_GPU
 /* Balanced compressed rows (after Greathouse and Daga, SC 2014). A group reads the entries of a
  * block of rows side by side, whatever rows they are in, and then sums the rows in local memory. A
- * row that is longer than a block is first summed in segments, by a launch of its own.
+ * row that is longer than a block is first summed in segments of that length, by a launch of its
+ * own.
  *
  * The plan has a ulong2 for each block and then for each segment: the first entry, and then the
  * first row, the rows and the entries in 32, 16 and 16 bits. The rows have UNEVEN added if one is
  * much longer than the others. A long row's block has no entries, and its first segment in place of
- * the first entry. The segments' sums follow. */
+ * the first entry. A segment has its number in place of the row. The segments' sums follow. */
 
 enum { UNEVEN = 1 << 15, RUN = 16 };
 
-/* Entries are read once, and should not push x out of the cache. */
+/* The matrix is read once, and should not push x out of the cache. */
 #if HAS_PTX && !IS_COMPLEX
 #define READ_ONCE(type, form, holder)                                                              \
     INLINE type once_##type(const global type *at)                                                 \
@@ -208,6 +209,7 @@ enum { UNEVEN = 1 << 15, RUN = 16 };
         return value;                                                                              \
     }
 READ_ONCE(int, "s32", "r")
+READ_ONCE(long, "s64", "l")
 READ_ONCE(float, "f32", "f")
 #if IS_WIDE
 READ_ONCE(double, "f64", "d")
@@ -251,16 +253,14 @@ GROUP_KERNEL void sum_segments(MATRIX_PARAMETERS, global ulong2 *plan, uint bloc
     uint id = get_local_id(0);
     ulong2 segment = plan[blocks + get_group_id(0)];
     T sum = 0, own[TURNS];
-    for (uint done = 0, count = segment.y >> 48; done < count; done += TURNS * GROUP) {
-        read_block(own, segment.x + done, count - done, MATRIX);
+    read_block(own, segment.x, segment.y >> 48, MATRIX);
 #pragma unroll
-        for (uint turn = 0; turn < TURNS; turn++)
-            sum += own[turn];
-    }
+    for (uint turn = 0; turn < TURNS; turn++)
+        sum += own[turn];
     terms[id] = to_sum(sum);
     fold(terms, 1);
     if (id == 0)
-        ((global T *)(plan + blocks + segments))[get_group_id(0)] =
+        ((global T *)(plan + blocks + segments))[(uint)segment.y] =
             to_value(add_up(terms, FOLDED, 1));
 }
 
@@ -286,7 +286,7 @@ INLINE void sum_runs(local T *runs, const local T *products)
 
 GROUP_KERNEL void multiply_blocks(MATRIX_PARAMETERS, RESULT_PARAMETERS,
                                   const global ulong2 *restrict plan, uint blocks, uint segments,
-                                  uint segment_length, DOT_PARAMETERS)
+                                  DOT_PARAMETERS)
 {
     local T products[TURNS * GROUP], runs[TURNS * GROUP / RUN + 1];
     DOT_ROOM(1);
@@ -301,7 +301,8 @@ GROUP_KERNEL void multiply_blocks(MATRIX_PARAMETERS, RESULT_PARAMETERS,
         uint shift = min(31 - clz(GROUP / height), 5u), team = 1 << shift, member = id & (team - 1);
         bool has_row = id >> shift < height;
         uint i = (uint)block.y + (has_row ? id >> shift : 0);
-        long from = ((const global long *)guide)[i], to = ((const global long *)guide)[i + 1];
+        const global long *start = (const global long *)guide + i;
+        long from = once(long, start), to = once(long, start + 1);
         if (count) {
             T own[TURNS];
             read_block(own, block.x, count, MATRIX);
@@ -327,7 +328,7 @@ GROUP_KERNEL void multiply_blocks(MATRIX_PARAMETERS, RESULT_PARAMETERS,
             sum += sum_between(products, first + member, end, team);
         } else if (has_row) {
             const global T *sums = (const global T *)(plan + blocks + segments) + block.x;
-            for (ulong k = member; k * segment_length < to - from; k += team)
+            for (ulong k = member; k * TURNS * GROUP < to - from; k += team)
                 sum += sums[k];
         }
         terms[id] = to_sum(sum);

@@ -16,7 +16,7 @@ void hd_opencl_launch(hd_error *e, const hd_vector *beside, hd_kernel *kernel, s
     count += 3;
     last[0] = hd_arg_scalars(dots.s);
     last[1] = HD_ARG(dots.first);
-    last[2] = HD_ARG(place->partials);
+    last[2] = dots.first ? HD_ARG(place->partials) : hd_arg_pointer(NULL); /* each buffer costs */
     if (place->gpu || !dots.first) {
         hd_place_launch(e, place, kernel, groups, count, args);
         return;
