@@ -114,7 +114,7 @@ struct hd_runtime {
 
     _Alignas(HD_LINE) pthread_mutex_t claims_lock, memory_lock, registry_lock, poll_lock;
     struct hd_region_node *registry;
-    struct hd_frame *polling;
+    _Atomic(struct hd_frame *) polling;
     atomic_bool poller_asleep;
     _Atomic uint64_t counters[HD_COUNTERS];
 

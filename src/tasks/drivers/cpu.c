@@ -82,8 +82,8 @@ static bool prepare(struct hd_worker *worker, hd_task *task)
 static void add_polled(hd_runtime *runtime, struct hd_frame *first, struct hd_frame *last)
 {
     pthread_mutex_lock(&runtime->poll_lock);
-    last->next = runtime->polling;
-    runtime->polling = first;
+    last->next = hd_peek(&runtime->polling);
+    hd_poke(&runtime->polling, first);
     pthread_mutex_unlock(&runtime->poll_lock);
 }
 
@@ -124,16 +124,13 @@ static bool start_transfer(struct hd_worker *worker, hd_task *task)
     return false;
 }
 
-bool hd_cpu_poll(struct hd_worker *worker)
+static bool poll_frames(struct hd_worker *worker)
 {
     hd_runtime *runtime = worker->runtime;
-    uint64_t start = ticks();
-    if (hd_peek(&worker->working) && start < worker->next_poll)
-        return false;
-    bool any = runtime->layer && runtime->layer->poll(worker);
+    bool any = false;
     pthread_mutex_lock(&runtime->poll_lock);
-    struct hd_frame *frame = runtime->polling, *open = NULL, **end = &open, *last = NULL;
-    runtime->polling = NULL;
+    struct hd_frame *frame = hd_peek(&runtime->polling), *open = NULL, **end = &open, *last = NULL;
+    hd_poke(&runtime->polling, NULL);
     pthread_mutex_unlock(&runtime->poll_lock);
     for (struct hd_frame *next; frame; frame = next) {
         hd_task *task = frame->task;
@@ -151,7 +148,19 @@ bool hd_cpu_poll(struct hd_worker *worker)
     }
     if (open)
         add_polled(runtime, open, last);
-    worker->next_poll = start + (ticks() - start) * POLL_SHARE;
+    return any;
+}
+
+bool hd_cpu_poll(struct hd_worker *worker)
+{
+    hd_runtime *runtime = worker->runtime;
+    uint64_t start = hd_peek(&worker->working) ? ticks() : 0;
+    if (start && start < worker->next_poll)
+        return false;
+    bool any = runtime->layer && runtime->layer->poll(worker);
+    if (hd_peek(&runtime->polling))
+        any |= poll_frames(worker);
+    worker->next_poll = start ? start + (ticks() - start) * POLL_SHARE : 0;
     return any;
 }
 
