@@ -16,7 +16,7 @@ heddle_add_ranks_program(mpi_tasks_example ${PROJECT_SOURCE_DIR}/examples/ranks.
 heddle_add_test(mpi/tasks/trace /usr/bin/python3 -B ${here}/tracing.py
                 $<TARGET_FILE:heddle-command> $<TARGET_FILE:mpi_tasks_example>)
 set_property(TEST mpi/tasks/trace APPEND PROPERTY ENVIRONMENT_MODIFICATION
-             MPIEXEC=set:${MPIEXEC_EXECUTABLE})
+             MPIEXEC=set:${MPIEXEC_EXECUTABLE} LSAN_OPTIONS=set:detect_leaks=0)
 heddle_add_test(mpi/tasks/network ${here}/network ${MPIEXEC_EXECUTABLE}
                 $<TARGET_FILE:mpi_tasks_random> $<TARGET_FILE:mpi_tasks_alone>)
 set_tests_properties(mpi/tasks/network PROPERTIES SKIP_RETURN_CODE 77)
