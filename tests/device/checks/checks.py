@@ -9,6 +9,7 @@ from pathlib import Path
 
 HEDDLE, DRIVER = sys.argv[1:3]
 FAULTS = Path(__file__).with_name("faults.cl")
+BENCH = Path(__file__).resolve().parents[3] / "bench"
 
 
 def run(scene, words=None):
@@ -45,6 +46,16 @@ class Checks(unittest.TestCase):
         self.assertEqual(len(either), 2)
         self.assertIn("| a[G + 1] = 1;\n", errors)
         self.assertIn(f"{len(reports)} faults found", errors)
+
+    def test_the_yardstick_raises_no_alarm(self):
+        workloads = sorted((BENCH / "workloads").glob("*.cl"))
+        lines = (BENCH / "checks/launches.txt").read_text().splitlines()[1:]
+        launches = {name: words for name, _, *words in map(str.split, lines)}
+        self.assertEqual(list(launches), [path.stem for path in workloads])
+        for path, words in zip(workloads, launches.values(), strict=True):
+            command = [HEDDLE, "exec", "--check", "--", HEDDLE, "run", path, *words]
+            done = subprocess.run(command, capture_output=True, text=True, check=False)
+            self.assertEqual((done.returncode, done.stderr), (0, ""), path.stem)
 
     def test_only_the_chosen_kinds_are_reported(self):
         status, reports, errors = run(FAULTS, "barriers")
