@@ -700,9 +700,12 @@ void hd_multigrid_build(hd_error *e, struct hd_multigrid *m, const struct hd_set
                                                : hd_csr_is_hermitian(b.a, 1e3 * rounding_of(&b)));
     if (m->plan.precision == HD_SINGLE && !hd_team_any(e, b.team, !fits_floats(e, b.a)))
         b.type = hd_narrow(b.type);
-    /* Inverting that many rows costs about as much as reading the matrix. */
+    /* Inverting that many rows costs about as much as reading the matrix. On a GPU, a small
+     * level's launches cost more than its inverse. */
     double entries = hd_team_sum(e, b.team, (double)hd_csr_entries(b.a));
-    b.coarsest = m->plan.coarsest ?: (size_t)fmin(600, fmax(64, cbrt(entries)));
+    bool on_gpu = hd_team_any(
+        e, b.team, b.place && !strcmp(hd_device_kind(hd_context_device(b.place, 0)), "gpu"));
+    b.coarsest = m->plan.coarsest ?: on_gpu ? 600 : (size_t)fmin(600, fmax(64, cbrt(entries)));
     prepare_top(e, &b);
     double first_step = hd_multigrid_choose_steps(m);
     while (!e->code && build_level(e, &b, first_step))
