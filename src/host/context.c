@@ -60,9 +60,9 @@ static void CL_CALLBACK hear(const char *text, const void *info, size_t size, vo
     snprintf(complaint, sizeof complaint, "%s", text);
 }
 
-void hd_context_add_complaint(hd_error *e, const char *call)
+void hd_context_add_complaint(hd_error *e, const hd_device *device, const char *call)
 {
-    if (!strncmp(complaint, call, strlen(call)))
+    if (device->platform->is_heddle && !strncmp(complaint, call, strlen(call)))
         hd_error_append(e, "; %s", complaint);
     *complaint = '\0';
 }

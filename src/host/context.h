@@ -76,6 +76,6 @@ hd_queue *hd_queue_create(hd_error *e, hd_context *context, hd_device *device, c
 hd_event *hd_event_adopt(hd_error *e, hd_context *context, cl_event handle);
 
 /* Adds to a new error why Heddle's device refused this thread's latest call of that name. */
-void hd_context_add_complaint(hd_error *e, const char *call);
+void hd_context_add_complaint(hd_error *e, const hd_device *device, const char *call);
 
 #endif

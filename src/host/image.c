@@ -61,6 +61,7 @@ hd_image *hd_image_from_description(hd_error *e, hd_context *context, cl_mem_fla
                         description->image_width, description->image_height,
                         description->image_depth, format->image_channel_order,
                         format->image_channel_data_type);
+        hd_context_add_complaint(e, context->devices[0], "clCreateImage");
         return NULL;
     }
     hd_image *image = hd_image_wrap(e, handle);

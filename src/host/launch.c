@@ -137,8 +137,8 @@ static void explain(hd_error *e, const struct hd_command *command, hd_kernel *ke
     }
     if (items > largest)
         hd_error_append(e, "; the group has %zu work-items, and the most is %zu", items, largest);
-    if (status == CL_OUT_OF_RESOURCES)
-        hd_context_add_complaint(e, "clEnqueueNDRangeKernel");
+    if (status == CL_OUT_OF_RESOURCES || status == CL_INVALID_GLOBAL_WORK_SIZE)
+        hd_context_add_complaint(e, device, "clEnqueueNDRangeKernel");
 }
 
 /* Returns whether there is any work-item. */

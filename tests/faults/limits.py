@@ -24,10 +24,6 @@ def before_gigabytes(start: bytes, filling: bytes) -> bytes:
 
 
 class Limits(Base):
-    def setUp(self) -> None:
-        super().setUp()
-        self.environment["HEDDLE_THREADS"] = "2"
-
     def refused(self, cause: str, *words: str, content: bytes = b"", status: int = 1) -> None:
         with self.subTest(cause):
             (self.folder / "input.npy").write_bytes(content)
