@@ -13,3 +13,10 @@ endforeach()
 
 add_executable(heat heat.c)
 target_link_libraries(heat PRIVATE Heddle::Sparse)
+
+if(TARGET Heddle::MPI)
+    foreach(name ranks rod)
+        add_executable(${name} ${name}.c)
+        target_link_libraries(${name} PRIVATE Heddle::MPI)
+    endforeach()
+endif()

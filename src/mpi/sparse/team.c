@@ -46,9 +46,11 @@ struct team {
 /* Returns false if `listens` and an alarm came first. */
 static bool await(const struct team *t, size_t count, MPI_Request *requests, bool listens)
 {
+    /* GCC takes MPICH's constant for an array that is too short. */
+    MPI_Status *volatile no_statuses = MPI_STATUSES_IGNORE;
     for (uint64_t start = 0;;) {
         int done, alarmed = 0;
-        MPI_Testall((int)count, requests, &done, MPI_STATUSES_IGNORE);
+        MPI_Testall((int)count, requests, &done, no_statuses);
         if (done)
             return true;
         uint64_t now = hd_trace_now();

@@ -21,3 +21,7 @@ heddle_add_test(mpi/sparse/command /usr/bin/python3 -B ${here}/command.py ${PROJ
 set_property(TEST mpi/sparse/command APPEND PROPERTY ENVIRONMENT_MODIFICATION
              MPIEXEC=set:${MPIEXEC_EXECUTABLE} LSAN_OPTIONS=set:detect_leaks=0)
 set_tests_properties(mpi/sparse/command PROPERTIES LABELS mpi)
+
+# This only lets the linters see the example, which the manual's test runs.
+add_library(rod-object OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/rod.c)
+target_link_libraries(rod-object PRIVATE heddle-mpi)
