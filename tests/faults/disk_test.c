@@ -165,6 +165,29 @@ static void fill_under_a_trace(int unused)
     assert_string_equal(text + size - 6, "}}\n]}\n");
 }
 
+static void capture(int unused)
+{
+    setenv("HEDDLE_CHECK", "capture=k", 1);
+    compute(unused);
+}
+
+static void fill_under_a_capture(int unused)
+{
+    enter_small_disk();
+    assert_int_equal(in_child(compute, unused), 0);
+    int pages = 0;
+    for (bool whole = false; !whole; pages++) {
+        leave_free(pages);
+        start_capture(STDERR_FILENO);
+        in_child(capture, 0);
+        const char *said = end_capture();
+        whole = strstr(said, "is captured");
+        assert_int_equal(count_occurrences(said, strerror(ENOSPC)), !whole);
+        assert_int_equal(count_files("capture-*/replay"), whole);
+    }
+    assert_true(pages > 2);
+}
+
 static void on_small_disk(void (*work)(int))
 {
     int status = in_child(work, 0);
@@ -189,6 +212,12 @@ static void a_full_disk_ends_a_trace_after_a_whole_record(void **state)
 {
     (void)state;
     on_small_disk(fill_under_a_trace);
+}
+
+static void a_full_disk_leaves_no_part_of_a_replay_script(void **state)
+{
+    (void)state;
+    on_small_disk(fill_under_a_capture);
 }
 
 /* A writer that is killed. Its steps are the calls below, which the libraries find here. */
@@ -307,6 +336,7 @@ int main(void)
         test_in_folder(a_full_disk_costs_the_cache_only_its_entries),
         test_in_folder(a_full_disk_leaves_an_older_output_as_it_was),
         test_in_folder(a_full_disk_ends_a_trace_after_a_whole_record),
+        test_in_folder(a_full_disk_leaves_no_part_of_a_replay_script),
         test_in_folder(a_process_killed_in_the_cache_leaves_it_sound),
         test_in_folder(a_process_killed_as_it_saves_leaves_the_older_file),
         test_in_folder(a_killed_compiler_fails_one_call),

@@ -52,10 +52,12 @@ static void run_captured(const struct hd_work *work, uint64_t first, uint64_t en
     c->work.arguments = work->arguments;
     c->work.run(&c->work, 0, c->work.pieces, arena);
     hd_replay_save_outputs(replay);
-    if (replay->trouble)
+    if (replay->trouble) {
+        unlinkat(replay->folder, "replay", 0); /* a part of it would succeed */
         hd_report_once(hd_text("kernel '%s' was not captured: %s\n", name, replay->trouble));
-    else
+    } else {
         fprintf(stderr, "heddle: kernel '%s' is captured; %s/replay runs it again\n", name, folder);
+    }
     close(replay->folder);
     free(replay->trouble);
     free(folder);
