@@ -22,8 +22,9 @@ target_link_libraries(fuzz-settings PRIVATE heddle-sparse)
 target_sources(fuzz-binary PRIVATE ${here}/inner/spirv.c ${src}/device/programs/spirv.c)
 target_compile_definitions(fuzz-binary PRIVATE CL_TARGET_OPENCL_VERSION=300)
 
+# Without LLVM, only this target cannot be built.
 execute_process(COMMAND llvm-config-22 --includedir OUTPUT_VARIABLE llvm_include
-                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
 target_sources(fuzz-options PRIVATE
                ${here}/inner/options.c ${src}/compiler/frontend/options.c ${src}/host/options.c)
 target_include_directories(fuzz-options SYSTEM PRIVATE ${llvm_include})
