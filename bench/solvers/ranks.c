@@ -47,15 +47,17 @@ static hd_matrix *poisson(hd_error *e, const struct grid *g, int rank)
         hd_fail(e, HD_ERR_MEMORY, "out of memory");
         rows = 0;
     }
+    int64_t first = rows ? number_of(g, low) : 0, strides[] = {1, width[0], width[0] * width[1]};
     for (int64_t i = 0; i < rows; start[++i] = count) {
+        int64_t point[] = {i % width[0], i / width[0] % width[1], i / strides[2]};
         for (int step = -3; step <= 3; step++) {
-            int64_t at[] = {low[0] + i % width[0], low[1] + i / width[0] % width[1],
-                            low[2] + i / width[0] / width[1]};
-            int axis = step ? abs(step) - 1 : 0;
-            at[axis] += (step > 0) - (step < 0);
+            int64_t at[] = {low[0] + point[0], low[1] + point[1], low[2] + point[2]};
+            int axis = step ? abs(step) - 1 : 0, sign = (step > 0) - (step < 0);
+            at[axis] += sign;
             if (at[axis] < 0 || at[axis] >= g->points[axis])
                 continue;
-            int64_t j = number_of(g, at), k = count++;
+            bool own = at[axis] >= low[axis] && at[axis] < low[axis] + width[axis];
+            int64_t j = own ? first + i + sign * strides[axis] : number_of(g, at), k = count++;
             for (; k > start[i] && column[k - 1] > j; k--) {
                 column[k] = column[k - 1];
                 value[k] = value[k - 1];

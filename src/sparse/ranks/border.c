@@ -33,15 +33,15 @@ static void destroy(void *object)
 static struct hd_csr ghosts_columns(hd_error *e, const struct hd_csr *a, const struct hd_window *w)
 {
     size_t count = 0, size = hd_type_size(a->type);
-    for (size_t k = 0, end = hd_csr_entries(a); k < end; k++)
-        count += hd_window_is_ghost(w, a->column[k]);
+    for (size_t i = 0; i < a->rows; i++)
+        if (hd_row_has_ghosts(a, i, w))
+            for (int64_t k = a->start[i]; k < a->start[i + 1]; k++)
+                count += hd_window_is_ghost(w, a->column[k]);
     struct hd_csr g = hd_csr_new(e, a->type, a->rows, w->lower + w->upper, count);
     for (size_t i = 0, next = 0; i < g.rows; g.start[++i] = (int64_t)next) {
-        int64_t k = a->start[i], end = a->start[i + 1];
-        if (k == end ||
-            !(hd_window_is_ghost(w, a->column[k]) || hd_window_is_ghost(w, a->column[end - 1])))
+        if (!hd_row_has_ghosts(a, i, w))
             continue;
-        for (; k < end; k++) {
+        for (int64_t k = a->start[i]; k < a->start[i + 1]; k++) {
             size_t j = a->column[k];
             if (hd_window_is_ghost(w, j)) {
                 g.column[next] = (int32_t)(j < w->lower ? j : j - w->own);

@@ -36,22 +36,42 @@ void hd_rows_crop(hd_error *e, struct hd_csr *a, const struct hd_window *rows)
     }
 }
 
+/* Copies the entries from `first` to before `end`, to as many places earlier as were dropped. */
+static void keep_entries(struct hd_csr *c, const struct hd_csr *a, size_t first, size_t end,
+                         size_t dropped, int32_t shift)
+{
+    size_t size = hd_type_size(a->type);
+    if (first == end)
+        return;
+    memcpy((char *)c->value + (first - dropped) * size, (const char *)a->value + first * size,
+           (end - first) * size);
+    const int32_t *from = a->column;
+    int32_t *to = c->column;
+#pragma omp simd
+    for (size_t k = first; k < end; k++)
+        to[k - dropped] = from[k] - shift;
+}
+
+/* Ghosts are at the ends of rows, and what lies between two of them is copied at once. */
 struct hd_csr hd_rows_own_columns(hd_error *e, const struct hd_csr *a,
                                   const struct hd_window *columns)
 {
     if (e->code)
         return (struct hd_csr){0};
-    struct hd_csr c = hd_csr_new(e, a->type, a->rows, columns->own, hd_csr_entries(a));
-    size_t parts = hd_is_complex(a->type) ? 2 : 1, kept = 0;
-    const double *from = a->value;
-    double *to = c.value;
-    for (size_t i = 0; i < c.rows; c.start[++i] = (int64_t)kept)
-        for (int64_t k = a->start[i], end = a->start[i + 1]; k < end; k++) {
-            c.column[kept] = a->column[k] - (int32_t)columns->lower;
-            to[kept * parts] = from[k * parts];
-            to[kept * parts + parts - 1] = from[k * parts + parts - 1];
-            kept += !hd_window_is_ghost(columns, a->column[k]);
-        }
+    const struct hd_window w = *columns;
+    struct hd_csr c = hd_csr_new(e, a->type, a->rows, w.own, hd_csr_entries(a));
+    size_t first = 0, dropped = 0;
+    for (size_t i = 0; i < c.rows; i++) {
+        size_t end = a->start[i + 1];
+        for (size_t k = hd_row_has_ghosts(a, i, &w) ? (size_t)a->start[i] : end; k < end; k++)
+            if (hd_window_is_ghost(&w, a->column[k])) {
+                keep_entries(&c, a, first, k, dropped++, (int32_t)w.lower);
+                first = k + 1;
+            }
+        c.start[i + 1] = (int64_t)(end - dropped);
+    }
+    if (!e->code)
+        keep_entries(&c, a, first, hd_csr_entries(a), dropped, (int32_t)w.lower);
     return c;
 }
 
@@ -61,22 +81,25 @@ static struct hd_window renumber(hd_error *e, int32_t *column, size_t count,
                                  const struct hd_window *from, int64_t first, size_t own,
                                  int64_t *others, size_t other_count)
 {
-    /* Own indices are not tallied, as the window of a file's entries is the whole matrix. */
-    struct hd_window run = {.first = first, .own = own};
-    size_t foreign = 0;
-    for (size_t k = 0; k < count && !e->code; k++)
-        foreign += !hd_window_owns(&run, hd_window_global(from, column[k]));
-    int64_t *all = hd_array_new(e, other_count + foreign + 1, sizeof *all);
+    /* Most are in both runs, and only move by a constant. */
+    int64_t low = first > from->first ? first : from->first, high = first + (int64_t)own;
+    high = high < from->first + (int64_t)from->own ? high : from->first + (int64_t)from->own;
+    size_t common = high > low ? high - low : 0, base = from->lower + (low - from->first), rest = 0;
+    for (size_t k = 0, end = e->code ? 0 : count; k < end; k++)
+        rest += column[k] - base >= common;
+    int64_t *all = hd_array_new(e, other_count + rest, sizeof *all);
     if (all)
         hd_array_copy(all, others, other_count * sizeof *all);
     free(others);
-    for (size_t k = 0; all && k < count; k++) {
-        all[other_count] = hd_window_global(from, column[k]);
-        other_count += !hd_window_owns(&run, all[other_count]);
-    }
+    for (size_t k = 0, end = other_count + rest; all && other_count < end; k++)
+        if (column[k] - base >= common)
+            all[other_count++] = hd_window_global(from, column[k]);
     struct hd_window to = hd_window_new(e, first, own, all, other_count);
-    for (size_t k = 0; k < count && !e->code; k++)
-        column[k] = hd_window_local(&to, hd_window_global(from, column[k]));
+    size_t new_base = to.lower + (low - first);
+    for (size_t k = 0, end = e->code ? 0 : count; k < end; k++)
+        column[k] = column[k] - base < common
+                        ? (int32_t)(column[k] - base + new_base)
+                        : hd_window_local(&to, hd_window_global(from, column[k]));
     return to;
 }
 

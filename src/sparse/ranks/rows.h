@@ -14,6 +14,14 @@ struct hd_csr hd_rows_padded(hd_error *e, const struct hd_csr *a, const struct h
 void hd_rows_pad(hd_error *e, struct hd_csr *a, const struct hd_window *rows);
 void hd_rows_crop(hd_error *e, struct hd_csr *a, const struct hd_window *rows);
 
+/* A row is sorted, so its ends tell. */
+static inline bool hd_row_has_ghosts(const struct hd_csr *a, size_t row, const struct hd_window *w)
+{
+    int64_t first = a->start[row], end = a->start[row + 1];
+    return first < end &&
+           (hd_window_is_ghost(w, a->column[first]) || hd_window_is_ghost(w, a->column[end - 1]));
+}
+
 /* The entries in the own columns, which then count from 0. */
 struct hd_csr hd_rows_own_columns(hd_error *e, const struct hd_csr *a,
                                   const struct hd_window *columns);
