@@ -13,9 +13,9 @@
  * cache=BYTES: the most that a rank keeps of other ranks' data; it may end in k, M, G or T. By
  *     default a quarter of its share of the machine's memory. The least on any rank holds for all.
  *
- * The communicator's ranks on one machine divide its cores, for the default of `workers` and for
- * bind=on. hd_wait is collective, and fails on every rank if it fails on any. Releasing the runtime
- * cancels the transfers that are pending, so wait first. */
+ * The ranks on one machine divide its cores, for the default of `workers` and for bind=on. hd_wait
+ * is collective, and fails on every rank if it fails on any. Releasing the runtime cancels the
+ * transfers that are pending, so wait first. */
 HD_API hd_runtime *hd_runtime_new_mpi(hd_error *e, MPI_Comm comm, const char *settings);
 
 /* 0 and 1 for a runtime from hd_runtime_new, with which the other calls here work too. */

@@ -1,5 +1,7 @@
 /* Divides a machine among its ranks. A launcher may have given them the same CPUs, different ones,
  * or sets that overlap. */
+#include <unistd.h>
+
 #include "mpi/communicator.h"
 #include "mpi/tasks/ranks.h"
 
@@ -40,6 +42,27 @@ static struct hd_cpus deal(const struct hd_cpus *allowed, double *due, int count
     return own;
 }
 
+static long variable(const char *open_mpi, const char *mpich)
+{
+    return strtol(getenv(open_mpi) ?: getenv(mpich) ?: "-1", NULL, 10);
+}
+
+/* A split communicator may lack some of the machine's ranks, which cannot then be asked. But a
+ * launcher that has left this rank all of its own CPUs has left them to those too. */
+static bool count_launched(const struct hd_cpus *allowed, int *rank, int *count)
+{
+    long own = variable("OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID");
+    long all = variable("OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS");
+    struct hd_cpus launchers;
+    if (all <= *count || all > count_of(allowed) || own < 0 || own >= all ||
+        sched_getaffinity(getppid(), sizeof launchers, launchers.sets) != 0 ||
+        !CPU_EQUAL_S(sizeof launchers, launchers.sets, allowed->sets))
+        return false;
+    *rank = (int)own;
+    *count = (int)all;
+    return true;
+}
+
 void hd_machine_share(hd_error *e, MPI_Comm comm, struct hd_topology *share)
 {
     MPI_Comm machine;
@@ -48,11 +71,14 @@ void hd_machine_share(hd_error *e, MPI_Comm comm, struct hd_topology *share)
     MPI_Comm_rank(machine, &rank);
     MPI_Comm_size(machine, &count);
     hd_topology_read(share);
+    bool has_strangers = count_launched(&share->allowed, &rank, &count);
     struct hd_cpus *allowed = hd_allocate(e, (size_t)count, sizeof *allowed);
     double *due = hd_allocate(e, (size_t)count, sizeof *due);
     if (hd_communicator_agree(e, comm)) {
         MPI_Allgather(&share->allowed, sizeof *allowed, MPI_BYTE, allowed, sizeof *allowed,
                       MPI_BYTE, machine);
+        for (int i = 0; has_strangers && i < count; i++)
+            allowed[i] = share->allowed;
         struct hd_cpus own = deal(allowed, due, count, rank);
         unsigned cpus = count_of(&own), quota = hd_cgroup_limits("").cpus / (unsigned)count;
         if (cpus) /* or there are more ranks than CPUs */

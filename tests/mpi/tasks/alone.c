@@ -1,4 +1,5 @@
 /* Cases that need a job of two ranks to themselves. Usage: mpi_tasks_alone CASE */
+#include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
 
@@ -74,6 +75,38 @@ static void killed(void)
     hd_wait(e, runtime);
 }
 
+static void note_cpus(hd_error *own, const hd_task *task)
+{
+    sched_getaffinity(0, sizeof(cpu_set_t), hd_task_pointer(own, task, 0));
+}
+
+static void ranks_divide_the_cores(void)
+{
+    cpu_set_t allowed, own, bound[2];
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    unsetenv("HEDDLE_THREADS");
+    runtime = keep(hd_runtime_new_mpi(e, comm, "devices=none bind=on"));
+    hd_codelet *note = codelet_of("note", note_cpus);
+    hd_ticket tickets[2];
+    for (int r = 0; r < size; r++)
+        hd_submit(e, note, &own, HD_RANK(r), HD_TICKET(&tickets[r]));
+    hd_wait_task(e, runtime, tickets[rank]); /* which leaves it to the runtime's threads */
+    check_waits();
+    MPI_Allgather(&own, sizeof own, MPI_BYTE, bound, sizeof own, MPI_BYTE, MPI_COMM_WORLD);
+    int workers = (int)hd_runtime_cpu_count(runtime);
+    MPI_Allreduce(MPI_IN_PLACE, &workers, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    if (CPU_COUNT(&allowed) > 1)
+        check(workers <= CPU_COUNT(&allowed) && CPU_COUNT(&own) == 1 &&
+              !CPU_EQUAL(&bound[0], &bound[1]));
+}
+
+static int cores(void)
+{
+    run_test(ranks_divide_the_cores, 2, 2);
+    run_test(ranks_divide_the_cores, 1, 1);
+    return end_tests();
+}
+
 static int funneled(void)
 {
     int level;
@@ -110,6 +143,8 @@ int main(int argc, char **argv)
     begin_tests();
     if (strcmp(name, "unreleased") == 0)
         return unreleased();
+    if (strcmp(name, "cores") == 0)
+        return cores();
     check(strcmp(name, "huge") == 0 || strcmp(name, "killed") == 0);
     run_test_named(*name == 'h' ? huge : killed, name, 2, 2);
     return end_tests();

@@ -1,5 +1,4 @@
-/* Where tasks run, what is sent and how often, and how ranks share a machine. */
-#include <sched.h>
+/* Where tasks run, and what is sent and how often. */
 #include <time.h>
 
 #include "mpi/tasks/fixture.h"
@@ -324,32 +323,6 @@ static void tokens_and_tickets_order_tasks_across_ranks(void)
         check(ends[i] > (i ? ends[i - 1] : 0));
 }
 
-/* The machine */
-
-static void note_cpus(hd_error *own, const hd_task *task)
-{
-    sched_getaffinity(0, sizeof(cpu_set_t), hd_task_pointer(own, task, 0));
-}
-
-static void ranks_divide_the_cores(void)
-{
-    cpu_set_t allowed, bound[2];
-    sched_getaffinity(0, sizeof allowed, &allowed);
-    unsetenv("HEDDLE_THREADS");
-    runtime = keep(hd_runtime_new_mpi(e, comm, "devices=none bind=on"));
-    hd_codelet *note = codelet_of("note", note_cpus);
-    hd_ticket tickets[2];
-    for (int r = 0; r < 2; r++)
-        hd_submit(e, note, &bound[r], HD_RANK(r), HD_TICKET(&tickets[r]));
-    hd_wait_task(e, runtime, tickets[rank]); /* which leaves it to the runtime's threads */
-    check_waits();
-    MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, bound, sizeof *bound, MPI_BYTE, comm);
-    uint64_t workers = total(hd_runtime_cpu_count(runtime));
-    if (CPU_COUNT(&allowed) > 1)
-        check(workers <= (uint64_t)CPU_COUNT(&allowed) && CPU_COUNT(&bound[rank]) == 1 &&
-              !CPU_EQUAL(&bound[0], &bound[1]));
-}
-
 int main(void)
 {
     begin_tests();
@@ -366,6 +339,5 @@ int main(void)
     run_test(a_new_owner_is_declared_before_use_and_moved_to_after, 2, 2);
     run_test(the_values_of_csr_data_travel, 2, 2);
     run_test(tokens_and_tickets_order_tasks_across_ranks, 4, 4);
-    run_test(ranks_divide_the_cores, 2, 2);
     return end_tests();
 }

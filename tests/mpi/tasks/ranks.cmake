@@ -8,7 +8,7 @@ endforeach()
 foreach(name random moving failing)
     heddle_add_ranks_test(mpi/tasks/${name} 4 $<TARGET_FILE:mpi_tasks_${name}>)
 endforeach()
-foreach(case huge funneled unreleased)
+foreach(case huge cores funneled unreleased)
     heddle_add_ranks_test(mpi/tasks/${case} 2 $<TARGET_FILE:mpi_tasks_alone> ${case})
 endforeach()
 
