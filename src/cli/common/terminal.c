@@ -17,10 +17,12 @@ enum { BAR_WIDTH = 24, FIRST_BAR_NANOSECONDS = 300000000, NEXT_BAR_NANOSECONDS =
 static uint64_t next_bar; /* when it may be drawn; 0 before any work */
 static bool bar_shown;
 
+/* Open MPI gives each rank a terminal, wherever the job's output goes. */
 static bool is_terminal(FILE *out)
 {
     const char *kind = getenv("TERM");
-    return isatty(fileno(out)) && !(kind && strcmp(kind, "dumb") == 0);
+    return isatty(fileno(out)) && !(kind && strcmp(kind, "dumb") == 0) &&
+           !getenv("OMPI_COMM_WORLD_SIZE");
 }
 
 const char *hd_style(FILE *out, enum hd_style style)
