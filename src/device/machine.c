@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "base/debug.h"
 #include "device/programs/module.h"
@@ -21,7 +22,11 @@ static void read_machine(void)
                 getenv("HEDDLE_THREADS"), HD_MAX_THREADS, hd_machine.topology.threads);
 
     /* A process that reaches its cgroup's limit is killed, so the host is left a quarter. */
-    hd_machine.memory = hd_machine.topology.memory / 4 * 3 >> 20 << 20;
+    uint64_t memory = hd_machine.topology.memory;
+    struct rlimit space;
+    if (!getrlimit(RLIMIT_AS, &space) && space.rlim_cur < memory)
+        memory = space.rlim_cur;
+    hd_machine.memory = memory / 4 * 3 >> 20 << 20;
     hd_machine.largest_allocation = hd_machine.memory / 2;
 
     hd_machine.usable = hd_machine_isa(&hd_machine.isa);

@@ -20,6 +20,10 @@ static void on_the_device(void **state)
 {
     (void)state;
     hd_context *context = hd_open(e, "heddle");
+    if (HD_CAPPED)
+        assert_in_range(
+            hd_device_number(e, hd_context_device(context, 0), CL_DEVICE_GLOBAL_MEM_SIZE), 1,
+            768 << 20);
     hd_program *program = hd_program_from_source(e, context, "kernel void k() {}", NULL);
     hd_kernel *k = hd_kernel_new(e, program, "k");
     refused("2^63 work-items",
