@@ -86,6 +86,8 @@ static void compare(hd_error *e, struct trial *t, const char *name, bool steps)
             seconds[way][round] = INFINITY;
             if (e->code || (way && !peer_has(t->peer, form_of(way))))
                 continue;
+            if (way && !round)
+                peer_start(t->peer); /* wipes the last form's result */
             seconds[way][round] = (steps ? time_steps : time_products)(e, t, way);
             if (round)
                 continue;
@@ -146,15 +148,23 @@ static void measure(hd_error *e, hd_context *gpu, const struct problem *p)
 int main(int argc, char **argv)
 {
     hd_error e = {0};
+    size_t first = 0, end = HD_COUNT(problems);
+    while (argc > 1 && first < end && strcmp(problems[first].name, argv[1]) != 0)
+        first++;
+    if (first == end) {
+        hd_fail(&e, 1, "usage: gpu-sparse [MATRIX], where the matrices are");
+        for (size_t i = 0; i < end; i++)
+            hd_error_append(&e, " %s", problems[i].name);
+    }
+    end = argc > 1 ? first + 1 : end;
     hd_context *gpu = hd_open(&e, "nvidia");
     hd_vector *keeps_programs = hd_vector_new_on(&e, gpu, HD_F64, 1, NULL);
     if (!e.code)
         printf("Microseconds on %s.\n%-31s %6s %8s %8s %8s %8s  and those as graphs\n",
                hd_device_name(hd_context_device(gpu, 0)), "", "gain", "Heddle", "CSR 1", "CSR 2",
                "SELL");
-    for (size_t i = 0; i < HD_COUNT(problems) && !e.code; i++)
-        if (argc < 2 || !strcmp(problems[i].name, argv[1]))
-            measure(&e, gpu, &problems[i]);
+    for (size_t i = first; i < end && !e.code; i++)
+        measure(&e, gpu, &problems[i]);
     hd_release(keeps_programs);
     hd_release(gpu);
     if (e.code)

@@ -1,6 +1,6 @@
 /* Times the task runtime on a discrete device: a chain of small kernels, streaming through less
- * memory than the data needs, and a graph with work for both the CPU and the device. Every result
- * is checked.
+ * memory than the data needs, and a graph with work for both the CPU and the device. The result of
+ * each is checked.
  *
  *     gpu-tasks [DEVICE [chain|stream|crowded|mixed]]      by default gpu, and all four */
 #include <heddle/heddle.h>

@@ -1,5 +1,5 @@
-/* A driver that has less memory than it says, or whose copies fail. This program's own definitions
- * of some OpenCL calls stand in front of the loader's. */
+/* A driver that has less memory than it says, or whose commands fail. This program's own
+ * definitions of some OpenCL calls stand in front of the loader's. */
 #include "tasks/fixture.h"
 
 #include <dlfcn.h>
@@ -11,7 +11,9 @@ enum { N = 128, BYTES = N * sizeof(int64_t) };
 #define REAL(function) ((__typeof__(function) *)dlsym(RTLD_NEXT, #function))
 
 static atomic_int writes_to_fail, reads_to_fail;
+static atomic_int launches_without_events;
 static atomic_bool refuses_pinning;
+static _Atomic enum { WORK, ARE_REFUSED, REPORT_FAULTS } markers;
 
 static struct {
     pthread_mutex_t lock;
@@ -85,6 +87,28 @@ EXPORTED cl_int clEnqueueReadBuffer(cl_command_queue on, cl_mem buffer, cl_bool 
                                                                    to, count, after, event);
 }
 
+EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue on, cl_kernel kernel, cl_uint dimensions,
+                                       const size_t *offset, const size_t *range,
+                                       const size_t *group, cl_uint count, const cl_event *after,
+                                       cl_event *event)
+{
+    launches_without_events += !event;
+    return REAL(clEnqueueNDRangeKernel)(on, kernel, dimensions, offset, range, group, count, after,
+                                        event);
+}
+
+EXPORTED cl_int clEnqueueMarkerWithWaitList(cl_command_queue on, cl_uint count,
+                                            const cl_event *after, cl_event *event)
+{
+    if (markers == WORK)
+        return REAL(clEnqueueMarkerWithWaitList)(on, count, after, event);
+    if (markers == ARE_REFUSED)
+        return CL_OUT_OF_HOST_MEMORY;
+    clFinish(on);
+    *event = clCreateUserEvent(hd_context_handle(hd_runtime_context(runtime, 1)), NULL);
+    return clSetUserEventStatus(*event, CL_OUT_OF_RESOURCES);
+}
+
 static hd_codelet *bump;
 
 static void start_with(const char *settings, size_t real_bytes)
@@ -109,6 +133,25 @@ static void a_device_that_runs_out_evicts(void **state)
     for (size_t i = 0; i < 5; i++)
         assert_int_equal(x[i][N - i - 1], 4 * (1 + i));
     assert_true(counter("evictions") >= 3);
+}
+
+static void room_that_comes_back_is_used(void **state)
+{
+    (void)state;
+    int64_t x[4][N] = {0};
+    hd_data *data[4];
+    start_with("", BYTES);
+    for (size_t i = 0; i < 4; i++)
+        hd_submit(e, bump, HD_UPDATE(data[i] = vector_of(N, x[i])), 1, HD_RANGE(N));
+    assert_waits();
+    assert_int_equal(counter("peak_device_bytes"), BYTES);
+    pool.free_bytes += 3 * BYTES;
+    sleep_milliseconds(1100);
+    for (size_t i = 0; i < 4; i++)
+        hd_submit(e, bump, HD_UPDATE(data[i]), 1, HD_RANGE(N));
+    assert_waits();
+    assert_int_equal(counter("peak_device_bytes"), 4 * BYTES);
+    assert_true(x[0][N - 1] == 2 && x[3][N - 1] == 2);
 }
 
 static void a_task_that_does_not_fit_after_all_goes_elsewhere_or_fails(void **state)
@@ -173,13 +216,107 @@ static void a_copy_that_fails_is_reported(void **state)
     }
 }
 
+/* Runs of brief kernels */
+
+enum { CHAIN = 40, TRIES = 200 };
+
+static void start_as_on_a_gpu(void)
+{
+    setenv("HEDDLE_DEBUG", "gpu-forms", true);
+    start_with("", 4 * BYTES);
+    unsetenv("HEDDLE_DEBUG");
+}
+
+/* Each task adds 1, but the launch of the one at `bad` fails. */
+static void run_chain(hd_error *own, hd_data *data, int bad)
+{
+    launches_without_events = 0;
+    hd_runtime_pause(runtime);
+    for (int t = 0; t < CHAIN; t++)
+        hd_submit(e, bump, HD_UPDATE(data), 1, HD_RANGE(N), HD_GROUP(t == bad ? 1 << 30 : N));
+    hd_runtime_resume(runtime);
+    hd_wait(own, runtime);
+}
+
+static void dawdle(void *unused, int code)
+{
+    (void)unused, (void)code;
+    sleep_milliseconds(3);
+}
+
+/* However slow the machine is, kernels that end during a callback seem to take no time. These
+ * add 0, so they can pass for readers and be launched together. */
+static void seem_brief(hd_data *data)
+{
+    hd_runtime_pause(runtime);
+    hd_submit(e, bump, HD_READ(data), 0, HD_RANGE(N), HD_CALLBACK(dawdle, NULL));
+    for (int t = 0; t < 3; t++)
+        hd_submit(e, bump, HD_READ(data), 0, HD_RANGE(N));
+    hd_runtime_resume(runtime);
+    assert_waits();
+}
+
+static void a_launch_fails_in_the_middle_of_a_run(void **state)
+{
+    (void)state;
+    static const int places[] = {1, 5, 16, 17, CHAIN - 1};
+    int64_t x[N] = {0};
+    start_as_on_a_gpu();
+    hd_data *data = vector_of(N, x);
+    for (size_t i = 0, tries = 0; i < 2 * COUNT(places); i += launches_without_events > 0) {
+        assert_true(tries++ < TRIES);
+        int bad = places[i / 2];
+        uint64_t skipped = counter("tasks_skipped");
+        seem_brief(data);
+        x[N - 1] = 0;
+        markers = i % 2 ? ARE_REFUSED : WORK;
+        assert_refused(run_chain(e, data, bad), CL_INVALID_WORK_ITEM_SIZE, "task 'bump'", "group");
+        markers = WORK;
+        assert_int_equal(x[N - 1], bad);
+        assert_int_equal(counter("tasks_skipped") - skipped, CHAIN - 1 - bad);
+    }
+}
+
+static void a_fault_in_a_run_is_reported(void **state)
+{
+    (void)state;
+    int64_t x[N] = {0};
+    start_as_on_a_gpu();
+    hd_data *data = vector_of(N, x);
+    hd_error fault = {0};
+    for (int tries = 0; tries < TRIES && !fault.code; tries++) {
+        seem_brief(data);
+        markers = REPORT_FAULTS;
+        run_chain(&fault, data, -1);
+        markers = WORK;
+        assert_int_equal(fault.code != 0, launches_without_events > 0);
+    }
+    assert_refused(error = fault, CL_OUT_OF_RESOURCES, "task 'bump'", "its kernel", "1 failed");
+}
+
+/* It takes no time, but says nothing of the kernel. */
+static void a_launch_that_fails_is_not_taken_for_brief(void **state)
+{
+    (void)state;
+    int64_t x[N] = {0};
+    start_as_on_a_gpu();
+    hd_data *data = vector_of(N, x);
+    for (int i = 0; i < 20; i++)
+        assert_refused(run_chain(e, data, 0), CL_INVALID_WORK_ITEM_SIZE, "group");
+    assert_int_equal(launches_without_events, 0);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         HOST_TEST(a_device_that_runs_out_evicts),
+        HOST_TEST(room_that_comes_back_is_used),
         HOST_TEST(a_task_that_does_not_fit_after_all_goes_elsewhere_or_fails),
         HOST_TEST(copies_fall_back),
         HOST_TEST(a_copy_that_fails_is_reported),
+        HOST_TEST(a_launch_fails_in_the_middle_of_a_run),
+        HOST_TEST(a_fault_in_a_run_is_reported),
+        HOST_TEST(a_launch_that_fails_is_not_taken_for_brief),
     };
     return run_host_tests(argc, argv, tests, host_open);
 }

@@ -1,6 +1,10 @@
 /* A discrete device's buffers: made when a task needs them, kept for reuse, and taken from the
  * least recently used data when room runs out. */
+#include "base/trace.h"
 #include "tasks/drivers/node.h"
+
+/* Nanoseconds until a device that ran out is asked again: others may have freed their memory. */
+enum { SHORTAGE = 1000000000 };
 
 static size_t bytes_of(const hd_buffer *buffer)
 {
@@ -199,6 +203,7 @@ static enum hd_reservation run_out(hd_error *e, struct hd_node *node, size_t cou
     }
     hd_error_clear(e);
     node->room = node->used;
+    node->ran_out = hd_trace_now();
     hd_node_drop_spares(node);
     return HD_RESERVE_AGAIN;
 }
@@ -216,6 +221,8 @@ enum hd_reservation hd_node_reserve(hd_error *e, struct hd_node *node, size_t co
         total += need_bytes(need);
         missing += need->buffer ? 0 : need_bytes(need);
     }
+    if (node->room < node->capacity && hd_trace_now() - node->ran_out > SHORTAGE)
+        node->room = node->capacity;
     node->room = total > node->room ? total : node->room;
     if (node->used - node->spare_bytes + missing > node->room)
         evict(e, node, node->used - node->spare_bytes + missing - node->room, missing);

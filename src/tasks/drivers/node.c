@@ -280,7 +280,7 @@ static void account(struct hd_node *node, const struct hd_job *job, uint64_t now
     uint64_t time = (now - start) / left;
     node->free_since = start + time;
     size_t items = hd_task_items(job->task);
-    if ((time < BRIEF) != (items < atomic_load(&codelet->brief_items)))
+    if (!job->error.code && (time < BRIEF) != (items < atomic_load(&codelet->brief_items)))
         atomic_store(&codelet->brief_items, items + (time < BRIEF));
     hd_count(runtime, HD_TASKS_ON_DEVICES, 1);
     if (runtime->models && !job->error.code)

@@ -68,7 +68,8 @@ struct hd_node {
     hd_queue *service;
 
     /* Guarded by the memory lock. */
-    uint64_t room; /* the capacity, or less once the device has run out */
+    uint64_t room;    /* the capacity, or less for a while after the device has run out */
+    uint64_t ran_out; /* when it last did */
     uint64_t used, spare_bytes;
     struct hd_replica *oldest, *newest; /* those with buffers, by their last use */
     hd_buffer *spares[HD_SPARES];       /* free buffers, the oldest first */
