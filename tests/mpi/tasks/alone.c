@@ -82,7 +82,7 @@ static void note_cpus(hd_error *own, const hd_task *task)
 
 static void ranks_divide_the_cores(void)
 {
-    cpu_set_t allowed, own, bound[2];
+    cpu_set_t allowed, own = {0}, bound[2];
     sched_getaffinity(0, sizeof allowed, &allowed);
     unsetenv("HEDDLE_THREADS");
     runtime = keep(hd_runtime_new_mpi(e, comm, "devices=none bind=on"));
