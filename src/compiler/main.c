@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/text.h"
 #include "compiler/frontend/request.h"
 #include "compiler/support.h"
 
@@ -52,10 +53,9 @@ static void *serve(void *pointer)
     /* Standard output is needed for lld. */
     int reply_fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     char *log = NULL;
-    size_t log_size = 0;
-    request->log = hd_must_have(open_memstream(&log, &log_size));
+    request->log = hd_must_have(hd_text_open(&log, NULL));
     enum hd_outcome outcome = perform(request);
-    fclose(request->log);
+    hd_must_close(request->log);
 
     struct hd_writer reply = {.failed = request->dependencies.failed || request->result.failed};
     hd_put_number(&reply, outcome);

@@ -17,6 +17,12 @@ void *hd_must_have(void *allocated)
     return allocated;
 }
 
+void hd_must_close(FILE *text)
+{
+    if (fclose(text) != 0)
+        hd_must_have(NULL);
+}
+
 char *hd_text_format(const char *format, ...)
 {
     char *text;

@@ -4,6 +4,7 @@
 #define HD_COMPILER_SUPPORT_H
 
 #include <llvm-c/Core.h>
+#include <stdio.h>
 
 #include "base/wire.h"
 
@@ -12,8 +13,10 @@ enum hd_address_space { HD_PRIVATE, HD_GLOBAL, HD_CONSTANT, HD_LOCAL, HD_GENERIC
 
 /* Returns `allocated`, unless it is NULL. */
 void *hd_must_have(void *allocated);
+void hd_must_close(FILE *text); /* one of hd_text_open */
 
 __attribute__((format(printf, 1, 2))) char *hd_text_format(const char *format, ...);
+
 /* Clang puts a kernel's body in a function of this name followed by the kernel's. */
 #define HD_BODY_PREFIX "__clang_ocl_kern_imp_"
 

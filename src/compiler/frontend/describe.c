@@ -9,6 +9,7 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
+#include "base/text.h"
 #include "compiler/abi.h"
 #include "compiler/frontend/reach.h"
 #include "compiler/frontend/variables.h"
@@ -137,7 +138,7 @@ static const char *list_attributes(LLVMValueRef kernel)
                                           "intel_reqd_sub_group_size"};
     char *text;
     size_t size;
-    FILE *out = hd_must_have(open_memstream(&text, &size));
+    FILE *out = hd_must_have(hd_text_open(&text, &size));
     for (size_t a = 0; a < sizeof numeric / sizeof *numeric; a++) {
         if (!hd_kernel_metadata(kernel, numeric[a], 0))
             continue;
@@ -151,7 +152,7 @@ static const char *list_attributes(LLVMValueRef kernel)
     if (hint)
         print_type_hint(out, LLVMTypeOf(hint),
                         hd_kernel_metadata_number(kernel, "vec_type_hint", 1));
-    fclose(out);
+    hd_must_close(out);
     return size ? text + 1 : text;
 }
 

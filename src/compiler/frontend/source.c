@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include "base/debug.h"
+#include "base/text.h"
 #include "compiler/abi/features.h"
 #include "compiler/frontend/bridge.h"
 #include "compiler/frontend/embedded.h"
@@ -67,14 +68,13 @@ static int first_version_with(const struct hd_feature *feature)
 static char *extensions_argument(void)
 {
     char *text;
-    size_t size;
-    FILE *out = hd_must_have(open_memstream(&text, &size));
+    FILE *out = hd_must_have(hd_text_open(&text, NULL));
     /* Clang's own extensions give programs before 1.2 `static`, `extern` and printf. */
     fputs("-cl-ext=-all,+cl_clang_storage_class_specifiers,+__cl_clang_variadic_functions", out);
     for (const struct hd_feature *f = hd_features; f < hd_features + HD_FEATURE_COUNT; f++)
         if (is_visible_to_kernels(f))
             fprintf(out, ",+%s", f->name);
-    fclose(out);
+    hd_must_close(out);
     return text;
 }
 
@@ -83,7 +83,7 @@ static struct hd_memory_file device_header(enum hd_isa isa, bool with_prelude)
 {
     char *text;
     size_t size;
-    FILE *out = hd_must_have(open_memstream(&text, &size));
+    FILE *out = hd_must_have(hd_text_open(&text, &size));
     fputs("#pragma clang system_header\n"
           "#define __OPENCL_VERSION__ 300\n"
           "#define __IMAGE_SUPPORT__ 1\n"
@@ -108,7 +108,7 @@ static struct hd_memory_file device_header(enum hd_isa isa, bool with_prelude)
           out);
     if (with_prelude)
         fputs("#include \"" PRELUDE "\"\n", out);
-    fclose(out);
+    hd_must_close(out);
     return (struct hd_memory_file){DEVICE_HEADER, text, size};
 }
 
@@ -184,11 +184,10 @@ enum hd_outcome hd_source_compile(struct hd_request *request, struct hd_bytes te
     /* Few programs need the prelude, so only those that fail without it pay for reading it. */
     char *log = NULL;
     for (int with_prelude = 0; with_prelude <= 1; with_prelude++) {
-        size_t size;
-        job.log = hd_must_have(open_memstream(&log, &size));
+        job.log = hd_must_have(hd_text_open(&log, NULL));
         files[0] = device_header(request->isa, with_prelude);
         *module = hd_clang_run(&job, request->context);
-        fclose(job.log);
+        hd_must_close(job.log);
         if (*module || !strstr(log, "undeclared"))
             break;
     }

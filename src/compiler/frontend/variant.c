@@ -7,6 +7,7 @@
 
 #include "base/debug.h"
 #include "base/files.h"
+#include "base/text.h"
 #include "compiler/frontend/bridge.h"
 #include "compiler/frontend/calls.h"
 #include "compiler/frontend/embedded.h"
@@ -198,13 +199,13 @@ enum hd_outcome hd_serve_variant(struct hd_request *request)
     char *remarks = NULL;
     size_t remark_bytes = 0;
     if (request->operation == HD_DO_EXPLAIN)
-        job.remarks = hd_must_have(open_memstream(&remarks, &remark_bytes));
+        job.remarks = hd_must_have(hd_text_open(&remarks, &remark_bytes));
     job.kernel = prepare(request, code.bitcode, name, &job.key);
     if (!job.kernel || !hd_generate(&job))
         return HD_OUTCOME_FAILED;
     hd_put_block(&request->result, (struct hd_bytes){(const char *)&job.info, sizeof job.info});
     if (job.remarks) {
-        fclose(job.remarks);
+        hd_must_close(job.remarks);
         hd_put_block(&request->result, (struct hd_bytes){(const char *)&job.key, sizeof job.key});
         hd_put_block(&request->result, (struct hd_bytes){remarks, remark_bytes});
         return HD_OUTCOME_DONE;
