@@ -3,8 +3,9 @@
  * - A call that can fail takes an hd_error first. The first failure stays in it, and later calls
  *   do nothing and return NULL or 0, except that a wait still waits.
  * - Calls without an hd_error accept NULL and then return NULL or 0.
- * - hd_open and calls named _new, _from_ or _wrap give a reference that the caller releases. Other
- *   results are borrowed from the object that was asked, unless their comment says otherwise.
+ * - hd_open, hd_matrix_read, calls named _new, _from_, _wrap or _load, and those that make hd_data
+ *   give a reference that the caller releases. Other results are borrowed from the object that was
+ *   asked, unless their comment says otherwise.
  * - An object keeps what it needs alive, so any order of release is right, even with work pending.
  * - hd_X_wrap takes its own reference to an OpenCL handle, and gives the same object for the same
  *   handle. hd_X_handle lends the handle.

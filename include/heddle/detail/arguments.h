@@ -29,7 +29,7 @@
     HD_WIDTHS(X, cl_long, HD_I64) HD_WIDTHS(X, cl_ulong, HD_U64)                                   \
     HD_WIDTHS(X, cl_half, HD_F16) HD_WIDTHS(X, cl_float, HD_F32) HD_WIDTHS(X, cl_double, HD_F64)
 
-static inline hd_arg hd_arg_of_object(const void *x) { return hd_arg_object((void *)x); }
+static inline hd_arg hd_arg_of_object(const void *x) { hd_arg arg = hd_arg_pointer(x); arg.kind = HD_ARG_OBJECT; return arg; }
 static inline hd_arg hd_arg_of_handle(cl_mem x) { return hd_arg_sizes(HD_ARG_POINTER, HD_RAW_HANDLE, (size_t)x, 0, 0); }
 
 #ifdef __cplusplus

@@ -62,7 +62,7 @@ typedef struct hd_data_class {
     void (*unpack)(hd_error *e, void *context, void *object, const void *from, size_t size);
     void *(*create)(hd_error *e, void *context); /* these two are for the runtime's own objects */
     void (*destroy)(void *context, void *object);
-    void *reserved[4];
+    void *reserved[4]; /* NULL, for later releases */
 } hd_data_class;
 
 /* `kind` is copied. On a device the object has `device_bytes` of room; 0 keeps it off devices. */
@@ -89,7 +89,8 @@ HD_API void hd_data_set_reduction(hd_error *e, hd_data *data, hd_codelet *init,
 /* The calls below are ordered like tasks. */
 
 /* Cuts data into parts of at most these sizes, where 0 is all, and returns how many there are.
- * Until hd_data_unpartition, tasks may use only the parts, which may be cut again. */
+ * Until hd_data_unpartition, tasks may use only the parts, which are borrowed and may
+ * be cut again. */
 HD_API size_t hd_data_partition(hd_error *e, hd_data *data, size_t rows, size_t cols,
                                 size_t layers);
 HD_API hd_data *hd_data_part(hd_error *e, hd_data *data, size_t row, size_t col, size_t layer);

@@ -10,7 +10,7 @@
 typedef struct hd_policy {
     void (*push)(void *state, hd_task *task);
     hd_task *(*pop)(void *state, size_t worker); /* NULL if it has none for this worker */
-    void *reserved[4];
+    void *reserved[4];                           /* NULL, for later releases */
 } hd_policy;
 
 /* As hd_runtime_new. `policy` is copied. */
