@@ -33,7 +33,6 @@ struct hd_explanation {
 
     uint32_t lanes, parts;
     bool ignores_groups;
-    uint64_t scratch_bytes; /* that a group keeps outside the stack */
     /* To be freed. Each remark is five strings: kind, line, column, file, sentence. The line is 0
      * for the kernel as a whole; others need the build option -g. After a failure, its cause. */
     char *text;

@@ -1,9 +1,20 @@
-/* A stream over a writer. */
+/* The stream is one over a writer. */
 #include "base/text.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 
 #include "base/wire.h"
+
+char *hd_text(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return length < 0 ? NULL : text;
+}
 
 struct stream {
     struct hd_writer out;

@@ -22,12 +22,6 @@ static struct verdict pass(const void *value, size_t size)
     return (struct verdict){.value = value, .size = size};
 }
 
-static bool elements_suit(const hd_parameter *p, hd_type type)
-{
-    /* A pointee that is no number may be void, a struct, or a name that could not be resolved. */
-    return !type || !p->type || hd_type_lane(type) == p->type;
-}
-
 static struct verdict judge_number(const hd_parameter *p, const hd_arg *arg, void *scratch)
 {
     bool untyped = p->kind == HD_PARAMETER_UNKNOWN || (p->kind == HD_PARAMETER_VALUE && !p->size);
@@ -45,7 +39,8 @@ static struct verdict judge_value(const hd_parameter *p, const hd_arg *arg)
     if ((p->kind && p->kind != HD_PARAMETER_VALUE) || !arg->as.array.data)
         return refuse(HD_ERR_ARGUMENT, "");
     bool is_half = p->type == HD_F16 && arg->detail == HD_U16; /* as cl_half is */
-    if ((p->size && p->size != arg->as.array.count) || (!is_half && !elements_suit(p, arg->detail)))
+    if ((p->size && p->size != arg->as.array.count) ||
+        (!is_half && !hd_elements_suit(p, arg->detail)))
         return refuse(HD_ERR_TYPE, "");
     return pass(arg->as.array.data, arg->as.array.count);
 }
@@ -55,7 +50,7 @@ static struct verdict judge_local(const hd_parameter *p, const hd_arg *arg)
     size_t element = hd_type_size(arg->detail), count = arg->as.sizes[0];
     if (p->kind && p->kind != HD_PARAMETER_LOCAL)
         return refuse(HD_ERR_ARGUMENT, "");
-    if (!element || !elements_suit(p, arg->detail))
+    if (!element || !hd_elements_suit(p, arg->detail))
         return refuse(HD_ERR_TYPE, "");
     return count && count <= UINT32_MAX ? pass(NULL, count * element)
                                         : refuse(HD_ERR_SHAPE, ", which no device allows");
@@ -109,7 +104,7 @@ static struct verdict judge_reference(const hd_context *context, const hd_parame
         return refuse(HD_ERR_ARGUMENT, "; use hd_buffer_new or hd_buffer_wrap");
     if (!memory || hd_memory_is(memory, &hd_staging_class))
         return refuse(HD_ERR_ARGUMENT, "");
-    if (!elements_suit(p, memory->type))
+    if (!hd_elements_suit(p, memory->type))
         return refuse(HD_ERR_TYPE, "");
     if (memory->region)
         return (struct verdict){.value = object ? object->handle : arg->as.pointer, .is_svm = true};

@@ -1,13 +1,14 @@
 /* Finds the platforms: Heddle's own beside this library, and the others through the loader. */
 #include <dlfcn.h>
 
+#include "base/location.h"
 #include "host/context.h"
 
 #include <CL/cl_ext.h>
 
 static hd_platform **platforms;
 static size_t platform_count;
-static char *own_path;
+static char own_path[PATH_MAX];
 static _Atomic(cl_platform_id) own_handle;
 
 static void destroy(void *object)
@@ -74,21 +75,15 @@ hd_platform *hd_platform_wrap(hd_error *e, cl_platform_id handle)
     return platform;
 }
 
-/* At load time, since the name may be relative to a folder that the program later leaves. */
 __attribute__((constructor)) static void locate_own(void)
 {
-    Dl_info self;
-    char *path = dladdr(&own_path, &self) ? realpath(self.dli_fname, NULL) : NULL;
-    if (path)
-        own_path = hd_format(&(hd_error){0}, "%.*s/libheddle-opencl.so.0",
-                             (int)(strrchr(path, '/') - path), path);
-    free(path);
+    hd_path_beside(own_path, "libheddle-opencl.so.0");
 }
 
 /* The loader dispatches calls on this handle even if it has never heard of the library. */
 static void load_own(void)
 {
-    void *library = own_path ? dlopen(own_path, RTLD_NOW) : NULL;
+    void *library = *own_path ? dlopen(own_path, RTLD_NOW) : NULL;
     clIcdGetPlatformIDsKHR_fn get =
         library ? (clIcdGetPlatformIDsKHR_fn)dlsym(library, "clIcdGetPlatformIDsKHR") : NULL;
     cl_platform_id handle;

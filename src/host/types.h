@@ -9,6 +9,12 @@ size_t hd_type_bytes(hd_error *e, hd_type type, size_t count);
 
 hd_type hd_type_lane(hd_type type); /* of either half of a complex number; else `type` */
 
+/* A pointee that is no number may be void, a struct, or a name that could not be resolved. */
+static inline bool hd_elements_suit(const hd_parameter *p, hd_type type)
+{
+    return !type || !p->type || hd_type_lane(type) == p->type;
+}
+
 /* Reads a name such as "uint" or "float4" from the first `length` characters. */
 bool hd_type_parse(const char *name, size_t length, hd_type *type, unsigned *lanes);
 

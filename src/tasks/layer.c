@@ -1,3 +1,4 @@
+/* What the runtime lends to libheddle-mpi, and the locking that keeps ranks in one order. */
 #include "tasks/layer.h"
 
 #include "tasks/graph/graph.h"

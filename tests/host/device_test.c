@@ -153,7 +153,7 @@ static int open_and_exit(void)
 static void heddle_alone_loads_no_other_driver(void **state)
 {
     (void)state;
-    host_run_self("open");
+    assert_int_equal(host_run_self("open"), 0);
 }
 
 int main(int argc, char **argv)

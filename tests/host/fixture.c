@@ -155,14 +155,15 @@ void skip_without_images(void)
     skip_if_unsupported();
 }
 
-void host_run_self(char *argument)
+int host_run_self(char *argument)
 {
     char *words[] = {"/proc/self/exe", argument, NULL};
     pid_t child;
     int status;
     assert_int_equal(posix_spawn(&child, words[0], NULL, NULL, words, environ), 0);
     assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
+    assert_true(WIFEXITED(status));
+    return WEXITSTATUS(status);
 }
 
 const char *write_file(const char *name, const char *text)

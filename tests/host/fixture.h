@@ -53,8 +53,8 @@ extern const char shared_source[];
 void skip_if_unsupported(void);
 void skip_without_images(void);
 
-/* Runs this program again with one argument, and checks that it succeeds. */
-void host_run_self(char *argument);
+/* Runs this program again with one argument, and returns its exit status. */
+int host_run_self(char *argument);
 
 /* Writes a file in `folder`. The path lasts until the next call but three. */
 const char *write_file(const char *name, const char *text);

@@ -101,7 +101,7 @@ static void the_trace_has_each_launch_and_span_once(void **state)
     (void)state;
     const char *path = write_file("trace.json", "");
     setenv("HEDDLE_TRACE", path, 1);
-    host_run_self("threads_share_a_kernel");
+    assert_int_equal(host_run_self("threads_share_a_kernel"), 0);
     unsetenv("HEDDLE_TRACE");
     FILE *file = fopen(path, "r");
     size_t launches = 0, spans = 0, reads = 0, named = 0;

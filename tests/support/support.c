@@ -103,11 +103,6 @@ void test_read(cl_mem buffer, size_t bytes, void *to)
     assert_cl(clEnqueueReadBuffer(test_queue, buffer, CL_TRUE, 0, bytes, to, 0, NULL, NULL));
 }
 
-void test_write(cl_mem buffer, size_t bytes, const void *from)
-{
-    assert_cl(clEnqueueWriteBuffer(test_queue, buffer, CL_TRUE, 0, bytes, from, 0, NULL, NULL));
-}
-
 void test_launch(cl_kernel kernel, size_t global, size_t local)
 {
     test_launch_range(kernel, 1, NULL, &global, local ? &local : NULL);

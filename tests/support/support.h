@@ -46,7 +46,6 @@ char *test_build_log(cl_program program); /* to be freed */
 
 cl_mem test_buffer(size_t bytes, const void *initial); /* copies; NULL gives zeros */
 void test_read(cl_mem buffer, size_t bytes, void *to);
-void test_write(cl_mem buffer, size_t bytes, const void *from);
 
 #define test_argument(kernel, index, lvalue)                                                       \
     assert_cl(clSetKernelArg(kernel, index, sizeof(__typeof__(lvalue)), &(lvalue)))

@@ -243,8 +243,19 @@ static void under_checks_a_write_through_read_fails_its_own_task(void **state)
     }
 }
 
+static void a_write_through_read_also_fails_the_process(void **state)
+{
+    (void)state;
+    assert_int_equal(host_run_self("scribble"), EXIT_FAILURE);
+}
+
 int main(int argc, char **argv)
 {
+    if (argc > 1 && !strcmp(argv[1], "scribble")) {
+        const struct CMUnitTest alone[] = {
+            HOST_TEST(under_checks_a_write_through_read_fails_its_own_task)};
+        return run_host_tests(1, argv, alone, host_open) ? 2 : EXIT_SUCCESS;
+    }
     const struct CMUnitTest tests[] = {
         HOST_TEST(dependents_are_skipped_and_the_rest_finishes),
         HOST_TEST(each_wait_reports_the_failure_that_concerns_it),
@@ -252,7 +263,7 @@ int main(int argc, char **argv)
         HOST_TEST(data_whose_first_write_failed_has_no_contents),
         HOST_TEST(lost_contents_follow_a_partition),
         HOST_TEST(a_poll_can_fail),
-        HOST_TEST(under_checks_a_write_through_read_fails_its_own_task),
+        HOST_TEST(a_write_through_read_also_fails_the_process),
         HOST_TEST(a_launch_that_fails_skips_the_kernels_behind_it),
         HOST_TEST(a_wait_waits_even_after_an_error),
     };

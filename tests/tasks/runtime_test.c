@@ -250,7 +250,7 @@ static void tasks_copies_and_kernels_share_a_trace(void **state)
     (void)state;
     const char *path = write_file("trace.json", "");
     setenv("HEDDLE_TRACE", path, 1);
-    host_run_self("work_to_trace");
+    assert_int_equal(host_run_self("work_to_trace"), 0);
     unsetenv("HEDDLE_TRACE");
     const char *text = text_of(path);
     assert_int_equal(count_in(text, "\"cat\":\"task\""), 6);

@@ -135,8 +135,6 @@ static void find_loops(struct hd_graph *g)
             struct hd_loop *loop = &g->loops[g->loop_count++];
             *loop = (struct hd_loop){.header = b, .latch = b->predecessors[p], .outer = b->loop};
             loop->depth = loop->outer ? loop->outer->depth + 1 : 1;
-            if (loop->outer)
-                loop->outer->has_inner = true;
             b->loop = loop;
             claim_for_loop(loop, loop->latch);
         }

@@ -92,7 +92,7 @@ struct hd_loop {
     struct hd_block **exits;
     unsigned exit_count, depth;
     uint8_t splits; /* HD_BY_*: who may leave at different times */
-    bool has_cut, has_inner;
+    bool has_cut;
 };
 
 struct hd_region {

@@ -2,13 +2,9 @@
 #ifndef HD_DEVICE_CHECKS_CHECKS_H
 #define HD_DEVICE_CHECKS_CHECKS_H
 
+#include "base/checks.h"
+#include "base/text.h"
 #include "device/commands/plan.h"
-
-enum hd_check_kind {
-    HD_CHECK_MEMORY = 1 << 0,
-    HD_CHECK_BARRIERS = 1 << 1,
-    HD_CHECK_RACES = 1 << 2,
-};
 
 struct hd_check_settings {
     unsigned kinds;
@@ -28,14 +24,8 @@ cl_int hd_submit_capturing(struct hd_call *call, const struct hd_order *order, c
  * freed once it is queued, or NULL without memory. */
 void *hd_add_checker(struct hd_work *work, cl_kernel kernel);
 
-/* Prints a fault unless one with the same `key` was printed before, and makes the process's exit
- * status a failure. Frees both texts, which are NULL if memory ran out. */
-void hd_report_fault(char *key, char *text);
-
-/* The same for a text that is its own key. */
+/* Prints a fault unless it was printed before, and makes the process's exit status a failure. Frees
+ * the text, which is NULL if memory ran out. */
 void hd_report_once(char *text);
-
-/* To be freed, or NULL. */
-char *hd_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #endif

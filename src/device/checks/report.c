@@ -1,13 +1,11 @@
 /* Puts faults into words, and prints each once. */
 #include <inttypes.h>
 #include <search.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/text.h"
 #include "device/checks/checker.h"
 #include "device/machine.h"
 
@@ -33,7 +31,8 @@ static int compare_keys(const void *a, const void *b)
     return strcmp(a, b);
 }
 
-void hd_report_fault(char *key, char *text)
+/* Prints a fault unless one with the same key was printed before. Frees both texts. */
+static void report_fault(char *key, char *text)
 {
     hd_lock_objects();
     char **kept = key ? tsearch(key, &printed, compare_keys) : NULL;
@@ -52,17 +51,7 @@ void hd_report_fault(char *key, char *text)
 
 void hd_report_once(char *text)
 {
-    hd_report_fault(text ? strdup(text) : NULL, text);
-}
-
-char *hd_text(const char *format, ...)
-{
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    return length < 0 ? NULL : text;
+    report_fault(text ? strdup(text) : NULL, text);
 }
 
 static const char unnamed[] = "<source>";
@@ -286,5 +275,5 @@ static char *text_of(void (*print)(FILE *, const struct hd_checker *, const stru
 
 void hd_report_finding(const struct hd_checker *c, const struct hd_finding *f)
 {
-    hd_report_fault(text_of(print_key, c, f), text_of(print_finding, c, f));
+    report_fault(text_of(print_key, c, f), text_of(print_finding, c, f));
 }

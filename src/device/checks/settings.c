@@ -6,18 +6,6 @@
 
 #include "device/checks/checks.h"
 
-enum { ALL = HD_CHECK_MEMORY | HD_CHECK_BARRIERS | HD_CHECK_RACES };
-
-static const struct {
-    const char *word;
-    unsigned kinds;
-} words[] = {{"0", 0},
-             {"1", ALL},
-             {"all", ALL},
-             {"memory", HD_CHECK_MEMORY},
-             {"barriers", HD_CHECK_BARRIERS},
-             {"races", HD_CHECK_RACES}};
-
 static struct hd_check_settings settings = {.launch = 1};
 
 static bool take_capture(char *name)
@@ -36,25 +24,23 @@ static bool take_capture(char *name)
 
 static bool take(char *word)
 {
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (strcasecmp(word, words[i].word) == 0) {
-            settings.kinds |= words[i].kinds;
-            return true;
-        }
-    return strncmp(word, "capture=", 8) == 0 && !settings.captured && take_capture(word + 8);
+    size_t key = strlen(HD_CHECK_CAPTURE);
+    if (strncmp(word, HD_CHECK_CAPTURE, key) == 0)
+        return !settings.captured && take_capture(word + key);
+    return hd_check_word(word, strlen(word), &settings.kinds);
 }
 
 static void read_settings(void)
 {
     char *text = strdup(secure_getenv("HEDDLE_CHECK") ?: ""), *rest = text;
-    for (char *word; text && (word = strtok_r(rest, ", ", &rest));)
+    for (char *word; text && (word = strtok_r(rest, HD_CHECK_SEPARATORS, &rest));)
         if (!take(word)) {
             fprintf(
                 stderr,
                 "heddle: HEDDLE_CHECK has no word '%s', so everything is checked; it takes all, "
                 "memory, barriers, races and one capture=KERNEL[:LAUNCH]\n",
                 word);
-            settings.kinds = ALL;
+            settings.kinds = HD_CHECK_ALL;
         }
     free(text);
 }

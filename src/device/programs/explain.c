@@ -25,7 +25,6 @@ static cl_int read_explanation(const struct hd_reply *reply, struct hd_explanati
         .lanes = info.lanes,
         .parts = info.parts,
         .ignores_groups = info.ignores_groups,
-        .scratch_bytes = hd_scratch_bytes(&info, (uint64_t[]){group[0], group[1], group[2]}),
         .text = calloc(remarks.size + 1, 1),
         .size = remarks.size,
     };

@@ -5,7 +5,6 @@
  * thread's fork took along delays nobody. */
 #include "device/programs/helper.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -20,6 +19,7 @@
 #include "base/digest.h"
 #include "base/environment.h"
 #include "base/files.h"
+#include "base/location.h"
 #include "device/programs/messages.h"
 #include "device/programs/module.h"
 
@@ -27,16 +27,9 @@ enum { STREAMS = 3, STATUS_UNKNOWN = -1, MOST_COMPLAINTS = 4096 };
 
 static char helper_path[PATH_MAX];
 
-/* At load, since our own path may be relative to a working directory that changes later. */
 __attribute__((constructor)) static void locate_helper(void)
 {
-    Dl_info self;
-    char library[PATH_MAX];
-    if (!dladdr(helper_path, &self) || !realpath(self.dli_fname, library))
-        return;
-    *strrchr(library, '/') = '\0';
-    if (snprintf(helper_path, sizeof helper_path, "%s/../bin/heddle-compile", library) >= PATH_MAX)
-        helper_path[0] = '\0';
+    hd_path_beside(helper_path, "../bin/heddle-compile");
 }
 
 /* The linker puts the notes, and among them the build id, right after the program headers. */

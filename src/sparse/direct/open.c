@@ -1,4 +1,5 @@
 /* Opens libheddle-factor, which lies beside this library. */
+#include "base/location.h"
 #include "base/topology.h"
 #include "sparse/direct/module.h"
 
@@ -8,14 +9,9 @@
 
 static char path[PATH_MAX];
 
-/* At load time, since a relative name means something else once the process changes its folder. */
 __attribute__((constructor)) static void find_module(void)
 {
-    Dl_info own;
-    if (!dladdr(path, &own) || !realpath(own.dli_fname, path))
-        return;
-    char *name = strrchr(path, '/') + 1;
-    snprintf(name, path + sizeof path - name, "%s", HD_FACTOR_MODULE);
+    hd_path_beside(path, HD_FACTOR_MODULE);
 }
 
 /* As it loads, OpenBLAS starts a thread for each further CPU that the loading thread may use, and

@@ -133,7 +133,7 @@ size_t hd_graph_colour(hd_error *e, const struct hd_graph *graph, int32_t *colou
     return colours;
 }
 
-int32_t *hd_order_by_colour(hd_error *e, const struct hd_graph *graph)
+static int32_t *order_by_colour(hd_error *e, const struct hd_graph *graph)
 {
     int32_t *colour = hd_array_new(e, graph->nodes, sizeof *colour);
     size_t colours = hd_graph_colour(e, graph, colour);
@@ -240,7 +240,7 @@ int32_t *hd_order_csr(hd_error *e, const struct hd_csr *a, enum hd_ordering orde
     if (ordering == HD_RCM)
         order = hd_order_rcm(e, &graph);
     else if (ordering == HD_COLOUR)
-        order = hd_order_by_colour(e, &graph);
+        order = order_by_colour(e, &graph);
     else if (ordering == HD_DISSECTION)
         order = hd_order_dissection(e, &graph);
     else

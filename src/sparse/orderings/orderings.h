@@ -37,7 +37,6 @@ int32_t *hd_order_rcm(hd_error *e, const struct hd_graph *graph);
 
 /* Gives neighbours different colours, and returns how many it used. */
 size_t hd_graph_colour(hd_error *e, const struct hd_graph *graph, int32_t *colour);
-int32_t *hd_order_by_colour(hd_error *e, const struct hd_graph *graph);
 
 /* `chosen` says which nodes may be taken, and is left with as many of them as can be without two
  * being neighbours, those of low degree first. Returns their number. */

@@ -259,15 +259,6 @@ void hd_recipe_scatter(hd_error *e, struct hd_recipe *recipe, size_t n,
     hd_recipe_multiply(e, recipe, hd_output, &out, x);
 }
 
-void hd_factors_free(struct hd_factors *factors)
-{
-    hd_csr_free(&factors->lower);
-    hd_csr_free(&factors->upper);
-    free(factors->lower_weight);
-    free(factors->upper_weight);
-    *factors = (struct hd_factors){0};
-}
-
 struct hd_recipe *hd_recipe_from_factors(hd_error *e, const struct hd_setup *setup,
                                          struct hd_factors *factors,
                                          const struct hd_arrangement *arrangement)

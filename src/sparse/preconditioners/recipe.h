@@ -73,8 +73,6 @@ struct hd_factors {
     void *lower_weight, *upper_weight;
 };
 
-void hd_factors_free(struct hd_factors *factors);
-
 /* The whole recipe for the factors, which it takes over, of the matrix so arranged (or NULL). */
 struct hd_recipe *hd_recipe_from_factors(hd_error *e, const struct hd_setup *setup,
                                          struct hd_factors *factors,

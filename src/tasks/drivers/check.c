@@ -1,24 +1,33 @@
 /* HEDDLE_CHECK for task functions. Each gets private copies of the data that it only reads, so a
  * write is laid to the task that made it, and harms no other reader. */
-#include <strings.h>
+#include <unistd.h>
 
+#include "base/checks.h"
 #include "tasks/data/data.h"
 #include "tasks/drivers/drivers.h"
 
 /* As on the device, a word that is not known asks for every check. */
 bool hd_tasks_are_checked(void)
 {
-    static const char *const others[] = {"0", "barriers", "races"};
     const char *word = secure_getenv("HEDDLE_CHECK") ?: "";
-    for (size_t length; *(word += strspn(word, ", ")); word += length) {
-        length = strcspn(word, ", ");
-        bool other = strncmp(word, "capture=", 8) == 0;
-        for (size_t i = 0; i < HD_COUNT(others); i++)
-            other |= strlen(others[i]) == length && strncasecmp(word, others[i], length) == 0;
-        if (!other)
+    unsigned kinds = 0;
+    for (size_t length; *(word += strspn(word, HD_CHECK_SEPARATORS)); word += length) {
+        length = strcspn(word, HD_CHECK_SEPARATORS);
+        if (!hd_check_word(word, length, &kinds) &&
+            strncmp(word, HD_CHECK_CAPTURE, strlen(HD_CHECK_CAPTURE)) != 0)
             return true;
     }
-    return false;
+    return kinds & HD_CHECK_MEMORY;
+}
+
+static _Atomic pid_t at_fault; /* which the child of a fork is not, until it has a fault itself */
+
+/* As after a kernel's fault, even if the program passes over the task's failure. */
+static void fail_at_exit(int status, void *unused)
+{
+    (void)unused;
+    if (at_fault == getpid() && (status & 0xff) == 0)
+        exit(EXIT_FAILURE);
 }
 
 struct watch {
@@ -92,6 +101,8 @@ void hd_checked_call(hd_error *e, hd_task *task)
             fprintf(stderr,
                     "heddle: check: task '%s' writes to argument %zu, which it declared HD_READ\n",
                     codelet->name, i);
+        if (!atomic_exchange(&at_fault, getpid()))
+            on_exit(fail_at_exit, NULL);
     }
     free(watches);
 }

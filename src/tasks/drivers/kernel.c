@@ -21,11 +21,6 @@ static size_t count_all_parameters(const hd_task *task)
 
 /* Checking. The launch checks again, but by then the caller has moved on. */
 
-static bool elements_suit(const hd_parameter *p, hd_type type)
-{
-    return !type || !p->type || hd_type_lane(type) == p->type;
-}
-
 /* The element type of the k-th buffer of an operand. */
 static hd_type buffer_type(const struct hd_operand *operand, size_t k)
 {
@@ -47,13 +42,13 @@ static int judge(const hd_task *task, const hd_parameter *p, const struct hd_ope
         operand->kind == HD_ARG_LOCAL) {
         if (operand->kind == HD_ARG_LOCAL ? p->kind != HD_PARAMETER_LOCAL : !is_pointer)
             return HD_ERR_ARGUMENT;
-        return elements_suit(p, buffer_type(operand, k)) ? 0 : HD_ERR_TYPE;
+        return hd_elements_suit(p, buffer_type(operand, k)) ? 0 : HD_ERR_TYPE;
     }
     if (p->kind != HD_PARAMETER_VALUE)
         return HD_ERR_ARGUMENT;
     if (operand->kind == HD_ARG_VALUE)
         return (!p->size || p->size == operand->size) &&
-                       (p->type == HD_F16 || elements_suit(p, operand->type))
+                       (p->type == HD_F16 || hd_elements_suit(p, operand->type))
                    ? 0
                    : HD_ERR_TYPE;
     if (!p->size)

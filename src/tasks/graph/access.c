@@ -22,7 +22,7 @@ static inline bool has_addresses(const hd_task *task)
     return task->frame && !task->frame->buffers;
 }
 
-hd_view hd_operand_view(const hd_task *task, const struct hd_operand *operand)
+static hd_view operand_view(const hd_task *task, const struct hd_operand *operand)
 {
     const struct hd_operand *use = hd_first_mention(task, operand);
     if (has_addresses(task))
@@ -38,7 +38,7 @@ hd_arg hd_operand_arg(const hd_task *task, const struct hd_operand *operand)
         return hd_arg_value(operand->type, operand->as.pointer, operand->size);
     if (operand->kind != HD_ARG_STRIDE)
         return hd_arg_sizes(operand->kind, operand->type, operand->as.natural, 0, 0);
-    hd_view view = hd_operand_view(task, operand);
+    hd_view view = operand_view(task, operand);
     return hd_arg_unsigned(HD_U64, operand->type == 2 ? view.layer_stride : view.stride);
 }
 
@@ -84,7 +84,7 @@ __attribute__((noinline)) static hd_view any_view(hd_error *e, const hd_task *ta
 {
     const struct hd_operand *operand = find(e, task, index);
     if (operand && operand->kind == HD_ARG_DATA)
-        return hd_operand_view(task, operand);
+        return operand_view(task, operand);
     if (operand && (operand->kind == HD_ARG_SCRATCH || operand->kind == HD_ARG_LOCAL)) {
         size_t count = operand->as.natural;
         char *memory =
@@ -128,7 +128,7 @@ hd_csr_view hd_task_csr(hd_error *e, const hd_task *task, size_t index)
     const hd_view *row_start = &data->structure[0]->view;
     return (hd_csr_view){row_start->rows - 1, data->csr_cols, row_start->data,
                          data->structure[1]->view.data,
-                         hd_operand_view(task, &task->operands[index]).data};
+                         operand_view(task, &task->operands[index]).data};
 }
 
 hd_buffer *hd_task_buffer(hd_error *e, const hd_task *task, size_t index)

@@ -92,7 +92,6 @@ struct hd_goal {
     const atomic_uint *flag;
 };
 
-uint64_t hd_finished(const hd_runtime *runtime);
 uint64_t hd_pending(const hd_runtime *runtime);
 bool hd_goal_reached(const hd_runtime *runtime, const struct hd_goal *goal);
 

@@ -162,9 +162,6 @@ static inline bool hd_ticket_ended(hd_ticket ticket)
 /* A number, pointer, HD_VALUE or HD_LOCAL as the caller gave it; a stride as the number it is. */
 hd_arg hd_operand_arg(const hd_task *task, const struct hd_operand *operand);
 
-/* The view of data, as the running task gets it. */
-hd_view hd_operand_view(const hd_task *task, const struct hd_operand *operand);
-
 /* Where each HD_SCRATCH before `index` would end in one block. */
 size_t hd_scratch_offset(const hd_task *task, size_t index);
 

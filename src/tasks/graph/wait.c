@@ -6,7 +6,7 @@
 
 enum { FIRST_NAP = 500000, LAST_NAP = 16000000 }; /* nanoseconds between looks for a stall */
 
-uint64_t hd_finished(const hd_runtime *runtime)
+static uint64_t count_finished(const hd_runtime *runtime)
 {
     uint64_t count = atomic_load(&runtime->finished_outside);
     for (unsigned i = 0; i < runtime->worker_count; i++)
@@ -17,7 +17,7 @@ uint64_t hd_finished(const hd_runtime *runtime)
 /* In this order the count may be too high, but never too low. */
 uint64_t hd_pending(const hd_runtime *runtime)
 {
-    uint64_t finished = hd_finished(runtime);
+    uint64_t finished = count_finished(runtime);
     return atomic_load(&runtime->submitted) - finished;
 }
 
@@ -64,10 +64,10 @@ static bool count_blocked(const hd_task *task, void *argument)
  */
 static bool is_quiet(const hd_runtime *runtime, struct census *census)
 {
-    uint64_t finished = hd_finished(runtime);
+    uint64_t finished = count_finished(runtime);
     return hd_slots_visit(&runtime->slots, count_blocked, census) &&
            census->blocked == hd_peek(&runtime->submitted) - finished &&
-           finished == hd_finished(runtime);
+           finished == count_finished(runtime);
 }
 
 static bool is_stalled(const hd_runtime *runtime)
@@ -85,7 +85,7 @@ static void tell_layer_if_quiet(hd_runtime *runtime, uint64_t nap)
         if (hold->thread != &hd_this_worker)
             return;
     struct census census = {0};
-    uint64_t activity = hd_finished(runtime) + hd_peek(&runtime->submitted);
+    uint64_t activity = count_finished(runtime) + hd_peek(&runtime->submitted);
     if (is_quiet(runtime, &census))
         runtime->layer->stalled(runtime, census.transfers, activity);
 }
@@ -213,7 +213,7 @@ void hd_throttle(hd_runtime *runtime)
         runtime->throttled--;
     }
     hd_lock_submit(runtime);
-    uint64_t finished = hd_finished(runtime), pending = hd_peek(&runtime->submitted) - finished;
+    uint64_t finished = count_finished(runtime), pending = hd_peek(&runtime->submitted) - finished;
     /* Looking less and less often keeps the cost of the looks in proportion. */
     runtime->check_at = finished + (gives_way ? pending + pending / 4 + 1 : runtime->limit);
     hd_unlock_submit(runtime);
