@@ -131,3 +131,10 @@ bool hd_topology_read(struct hd_topology *topology)
     topology->threads = (unsigned)threads;
     return true;
 }
+
+void hd_topology_read_or_warn(struct hd_topology *topology)
+{
+    if (!hd_topology_read(topology))
+        fprintf(stderr, "heddle: HEDDLE_THREADS is '%s', not a number from 1 to %d; using %u\n",
+                getenv("HEDDLE_THREADS"), HD_MAX_THREADS, topology->threads);
+}

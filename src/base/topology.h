@@ -27,6 +27,7 @@ struct hd_topology {
 /* Returns false if HEDDLE_THREADS is neither empty nor a number from 1 to HD_MAX_THREADS. The
  * result is then as if it were unset. */
 bool hd_topology_read(struct hd_topology *topology);
+void hd_topology_read_or_warn(struct hd_topology *topology); /* on standard error */
 
 /* The tightest limits of this process's cgroups, v1 or v2, and of their ancestors. `root` goes in
  * front of /proc and /sys: "" is this machine, and tests invent others. */

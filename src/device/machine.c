@@ -17,9 +17,7 @@ static void read_machine(void)
     hd_machine.explain_errors = hd_debug_has(flags, "errors");
     hd_machine.report_memory = hd_debug_has(flags, "memory");
 
-    if (!hd_topology_read(&hd_machine.topology))
-        fprintf(stderr, "heddle: HEDDLE_THREADS is '%s', not a number from 1 to %d; using %u\n",
-                getenv("HEDDLE_THREADS"), HD_MAX_THREADS, hd_machine.topology.threads);
+    hd_topology_read_or_warn(&hd_machine.topology);
 
     /* A process that reaches its cgroup's limit is killed, so the host is left a quarter. */
     uint64_t memory = hd_machine.topology.memory;

@@ -218,6 +218,13 @@ class Solve(Base):
         self.call(HEDDLE, "solve", name, "--output", "x" + name)
         np.testing.assert_allclose(A @ read_column(self.folder / f"x{name}"), 1)
 
+    def test_wrong_variables_are_named_once(self) -> None:
+        self.environment |= {"HEDDLE_DEBUG": "nope", "HEDDLE_THREADS": "many"}
+        for place in [], ["--device", "heddle"]:
+            said = self.call(HEDDLE, "solve", "poisson2d:1", "method=lu", *place).stderr
+            self.assertEqual(said.count("HEDDLE_DEBUG has no flag 'nope'"), 1)
+            self.assertEqual(said.count("HEDDLE_THREADS is 'many'"), 1)
+
     def test_progress_on_a_terminal(self) -> None:
         words = "solve poisson2d:30 method=richardson step=1e-9 patience=0 max_iterations=1e7"
         ours, theirs = os.openpty()

@@ -1,7 +1,6 @@
 /* Opens the device under test, and checks errors and leaks. */
 #include "host/fixture.h"
 
-#include <ftw.h>
 #include <limits.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -34,19 +33,13 @@ int host_open(void **state)
     return 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
 int host_close(void **state)
 {
     (void)state;
     hd_release(shared_program);
     hd_release(context);
     assert_int_equal(hd_live_objects(stderr), 0);
-    return nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return test_remove_folder(folder);
 }
 
 int host_run(const char *argument, size_t count, const struct CMUnitTest *tests,

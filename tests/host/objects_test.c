@@ -293,6 +293,35 @@ static void events_have_times_and_notices(void **state)
                    "profiling=on");
 }
 
+struct counted {
+    hd_object_head head;
+    int *ends;
+};
+
+static void count_end(void *object)
+{
+    ++*((struct counted *)object)->ends;
+}
+
+static void a_class_of_the_callers_is_counted_like_any(void **state)
+{
+    (void)state;
+    static const hd_class kind = {"counted", sizeof(struct counted), count_end};
+    int ends = 0;
+    size_t before = hd_live_objects(NULL);
+    struct counted *own = hd_object_create(e, &kind);
+    assert_null(own->ends);
+    own->ends = &ends;
+    hd_release(hd_retain(own));
+    assert_int_equal(hd_live_objects(NULL), before + 1);
+    assert_int_equal(ends, 0);
+    hd_release(own);
+    assert_int_equal(hd_live_objects(NULL), before);
+    assert_int_equal(ends, 1);
+    assert_refused(hd_object_create(e, &(hd_class){"small", sizeof(int), count_end}),
+                   HD_ERR_ARGUMENT, "hd_object_head");
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -305,6 +334,7 @@ int main(int argc, char **argv)
         HOST_TEST(raw_handles_may_be_released_once_wrapped),
         HOST_TEST(any_order_of_release_is_right),
         HOST_TEST(leaks_are_listed),
+        HOST_TEST(a_class_of_the_callers_is_counted_like_any),
         HOST_TEST(settings_list_their_choices),
         HOST_TEST(commands_wait_for_every_event),
         HOST_TEST(a_wait_still_waits_after_an_error),

@@ -1,6 +1,8 @@
 /* Checked forms of the OpenCL calls that nearly every test makes. */
 #include "support/support.h"
 
+#include <ftw.h>
+
 cl_platform_id test_platform;
 cl_device_id test_device;
 cl_context test_context;
@@ -114,4 +116,15 @@ void test_launch_range(cl_kernel kernel, cl_uint dimensions, const size_t *offse
     assert_cl(clEnqueueNDRangeKernel(test_queue, kernel, dimensions, offset, global, local, 0, NULL,
                                      NULL));
     assert_cl(clFinish(test_queue));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+int test_remove_folder(const char *path)
+{
+    return nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }

@@ -55,4 +55,7 @@ void test_launch(cl_kernel kernel, size_t global, size_t local);
 void test_launch_range(cl_kernel kernel, cl_uint dimensions, const size_t *offset,
                        const size_t *global, const size_t *local);
 
+/* With all that it holds. For a teardown, so it returns 0 or -1. */
+int test_remove_folder(const char *path);
+
 #endif

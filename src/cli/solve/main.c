@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/debug.h"
+#include "base/topology.h"
 #include "base/trace.h"
 #include "cli/cli.h"
 #include "cli/common/output.h"
@@ -127,6 +129,10 @@ static void read_arguments(struct hd_solve_job *job, int argc, char **argv)
     hd_cli_check(&e);
     if (!job->rank)
         check_outputs(job);
+    if (!job->rank && !job->device) { /* Heddle's device would speak of these itself */
+        hd_debug_check(getenv("HEDDLE_DEBUG"), stderr);
+        hd_topology_read_or_warn(&(struct hd_topology){0});
+    }
 }
 
 /* The bar is how far the residual has come, in digits, towards the tolerance. */

@@ -2,10 +2,10 @@
 #include "device/programs/fixture.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <glob.h>
 #include <limits.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,18 +24,12 @@ int enter_folder(void **state)
     return setenv("HEDDLE_CACHE", cache, 1) | unsetenv("HEDDLE_DEBUG");
 }
 
-static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
 int leave_folder(void **state)
 {
     (void)state;
     setenv("HEDDLE_CACHE", "off", 1);
     int failed = fchdir(previous_folder);
-    return failed | close(previous_folder) | nftw(folder, remove_one, 8, FTW_DEPTH | FTW_PHYS);
+    return failed | close(previous_folder) | test_remove_folder(folder);
 }
 
 FILE *open_file(const char *path, const char *mode)
