@@ -246,6 +246,8 @@ static void under_checks_a_write_through_read_fails_its_own_task(void **state)
 static void a_write_through_read_also_fails_the_process(void **state)
 {
     (void)state;
+    setenv("ASAN_OPTIONS", "exitcode=3", true); /* or their findings would give 1 too */
+    setenv("UBSAN_OPTIONS", "exitcode=3", true);
     assert_int_equal(host_run_self("scribble"), EXIT_FAILURE);
 }
 
