@@ -53,6 +53,7 @@ const struct hd_internals *hd_runtime_internals(const char *version)
         .join = join,
         .empty = hd_data_empty,
         .like = hd_data_inner_like,
+        .seed = hd_reduction_seed,
         .absorb = hd_reduction_absorb,
         .check = hd_data_check,
         .describe = hd_data_describe,

@@ -41,6 +41,7 @@ struct hd_internals {
     hd_ticket (*join)(hd_error *e, hd_runtime *runtime, hd_ticket first, hd_ticket second);
     hd_ticket (*empty)(hd_error *e, hd_data *data);
     hd_data *(*like)(hd_error *e, const hd_data *model);
+    void (*seed)(hd_error *e, hd_data *data);
     void (*absorb)(hd_error *e, hd_data *data, hd_data *partial);
     bool (*check)(hd_error *e, hd_data *data, hd_mode mode);
     void (*describe)(hd_error *e, const hd_data *data);

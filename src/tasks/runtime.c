@@ -85,6 +85,7 @@ static void *stop(void *argument)
     }
     if (runtime->layer)
         runtime->layer->stop(runtime);
+    hd_spares_age(&runtime->spares, true);
     hd_dot_close(runtime);
     hd_trace_flush(runtime->trace);
     hd_slots_free(&runtime->slots);
@@ -238,6 +239,7 @@ static hd_runtime *make(hd_error *e, const char *settings, const hd_policy *poli
         return NULL;
     runtime->users = 1;
     runtime->epoch = 1;
+    TAILQ_INIT(&runtime->spares.list);
     runtime->deputy_ticking = true;
     hd_submit_lock_init(&runtime->submit, &hd_this_worker);
     if (share)

@@ -6,6 +6,8 @@
 #ifndef HD_TASKS_RUNTIME_H
 #define HD_TASKS_RUNTIME_H
 
+#include <sys/queue.h>
+
 #include "base/threads.h"
 #include "tasks/graph/lock.h"
 #include "tasks/graph/slots.h"
@@ -58,6 +60,12 @@ struct hd_worker {
     struct hd_frame frame;
     hd_queue *queue; /* for its kernels; on the CPU, it runs them on this thread */
     hd_error error;
+};
+
+struct hd_spares {
+    pthread_mutex_t lock;
+    TAILQ_HEAD(hd_spare_list, hd_spare) list; /* the latest first */
+    uint64_t bytes, most;                     /* the second is 0 unless the runtime spans ranks */
 };
 
 struct hd_runtime {
@@ -117,6 +125,7 @@ struct hd_runtime {
     _Atomic(struct hd_frame *) polling;
     atomic_bool poller_asleep;
     _Atomic uint64_t counters[HD_COUNTERS];
+    struct hd_spares spares;
 
     pthread_mutex_t failure_lock;
     struct hd_failures {

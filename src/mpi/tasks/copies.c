@@ -211,6 +211,8 @@ void hd_handle_move(hd_error *e, struct hd_ranks *ranks, struct hd_handle *handl
     }
     bool has_contents = holder || owner == old;
     hd_copies_drop(e, ranks, handle, old);
+    if (!has_contents && old == ranks->rank) /* the new owner cannot know that it has none */
+        hd_inside->seed(e, handle->data);
     if (!has_contents)
         hd_transfer_add(e, ranks, &(struct hd_route){old, owner, .data = handle->data});
     if (owner != old && old == ranks->rank && handle->weight)

@@ -150,6 +150,7 @@ hd_runtime *hd_runtime_new_mpi(hd_error *e, MPI_Comm comm, const char *settings)
     MPI_Allreduce(&cache, &ranks->most_bytes, 1, MPI_UINT64_T, MPI_MIN, own);
     hd_exchange_open(ranks->exchange);
     ranks->runtime = runtime;
+    runtime->spares.most = ranks->most_bytes;
     runtime->ranks = ranks;
     runtime->layer = &layer;
     return runtime;

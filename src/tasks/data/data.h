@@ -83,6 +83,7 @@ struct hd_data {
     bool coming_home;
     hd_task *awaiting;           /* tasks for the CPU that wait for a copy to end */
     struct hd_replica *replicas; /* for each discrete device */
+    void *block;                 /* around the host's memory, if that was allocated on demand */
     hd_staging *staging;         /* the host's memory, if the runtime pinned it */
 
     _Atomic(hd_buffer *) wrapper; /* the host's memory, for Heddle's device */
@@ -147,6 +148,9 @@ const hd_data *hd_reducing(const hd_data *data);
 void hd_reduction_extend(hd_error *e, hd_data *data);
 void hd_reduction_close(hd_error *e, hd_data *data);
 
+/* Sets data that has a reduction and no contents to the identity. */
+void hd_reduction_seed(hd_error *e, hd_data *data);
+
 /* Combines a partial result from elsewhere, and disposes of that. */
 void hd_reduction_absorb(hd_error *e, hd_data *data, hd_data *partial);
 
@@ -192,6 +196,11 @@ void hd_data_unpack(hd_error *e, const hd_data *data, const void *from);
 
 /* Makes sure that there is memory. Needs the memory lock. */
 bool hd_host_allocate(hd_error *e, hd_data *data, bool zeroed);
+
+/* As malloc or calloc, and free. The last call is for the end of a wait, or of the runtime. */
+void *hd_spares_allocate(struct hd_spares *spares, size_t bytes, bool zeroed);
+void hd_spares_free(struct hd_spares *spares, void *block, size_t bytes);
+void hd_spares_age(struct hd_spares *spares, bool frees_all);
 
 /* Frees what the runtime allocated for it, in every place. */
 void hd_data_vacate(hd_data *data);

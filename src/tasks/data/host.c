@@ -16,6 +16,13 @@ static void *allocate_pinned(hd_data *data)
     return hd_staging_data(data->staging);
 }
 
+/* With room to align it. Unlike aligned_alloc and memset, calloc leaves a large block's pages
+ * untouched, and a rank may use only a few parts of the whole. */
+static size_t block_bytes(const hd_data *data)
+{
+    return (data->bytes / HD_LINE + 2) * HD_LINE;
+}
+
 bool hd_host_allocate(hd_error *e, hd_data *data, bool zeroed)
 {
     if (data->view.data || data->kind == HD_TOKEN)
@@ -23,9 +30,9 @@ bool hd_host_allocate(hd_error *e, hd_data *data, bool zeroed)
     if (data->class) {
         data->view.data = data->class->create(e, data->class->context);
     } else if (data->allocates && !(data->view.data = allocate_pinned(data))) {
-        data->view.data = aligned_alloc(HD_LINE, (data->bytes / HD_LINE + 1) * HD_LINE);
-        if (data->view.data && zeroed)
-            memset(data->view.data, 0, data->bytes);
+        char *block = data->block =
+            hd_spares_allocate(&data->runtime->spares, block_bytes(data), zeroed);
+        data->view.data = block ? block + -(uintptr_t)block % HD_LINE : NULL;
     }
     if (!data->view.data)
         hd_fail(e, HD_ERR_MEMORY, "out of memory for %zu bytes of data", data->bytes);
@@ -43,9 +50,11 @@ void hd_data_vacate(hd_data *data)
         data->class->destroy(data->class->context, data->view.data);
     else if (data->staging)
         hd_release(data->staging);
+    else if (data->block)
+        hd_spares_free(&data->runtime->spares, data->block, block_bytes(data));
     else
         free(data->view.data);
-    data->view.data = data->staging = NULL;
+    data->view.data = data->block = data->staging = NULL;
     data->pinned = false;
 }
 

@@ -235,5 +235,8 @@ void hd_data_unpartition(hd_error *e, hd_data *data)
         data->runtime->layer->join(e, data);
     if (!e->code)
         hd_data_join(e, data);
+    const struct hd_layer *layer = data->runtime->layer;
+    if (!e->code && layer && !layer->can_reach(&(hd_error){0}, data, HD_READ))
+        hd_data_empty(e, data); /* no cache counts the memory that the parts were in */
     hd_unlock_submit(data->runtime);
 }

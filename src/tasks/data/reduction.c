@@ -59,6 +59,14 @@ static hd_ticket apply(hd_error *e, hd_data *data, hd_codelet *codelet, hd_arg f
     return (hd_ticket){0};
 }
 
+void hd_reduction_seed(hd_error *e, hd_data *data)
+{
+    const hd_data *reducing = hd_reducing(data);
+    hd_data_admit_loss(data);
+    if (reducing && hd_data_is_empty(data->runtime, data))
+        apply(e, data, reducing->init, HD_WRITE(data), HD_AFTER_TASK((hd_ticket){0}), false);
+}
+
 void hd_reduction_extend(hd_error *e, hd_data *data)
 {
     hd_runtime *runtime = data->runtime;
@@ -76,8 +84,8 @@ void hd_reduction_extend(hd_error *e, hd_data *data)
     hd_data *partial = data->partials[index];
     if (!index) /* nobody would hear of a fault in this codelet when the reduction closes */
         apply(e, data, reducing->combine, HD_WRITE(data), HD_WRITE(partial), true);
-    if (!index && hd_data_is_empty(runtime, data))
-        apply(e, data, reducing->init, HD_WRITE(data), first, false);
+    if (!index)
+        hd_reduction_seed(e, data);
     apply(e, data, reducing->init, HD_WRITE(partial),
           index ? HD_AFTER_TASK(data->partials[index - 1]->writer) : first, false);
     if (e->code) {
@@ -108,10 +116,7 @@ void hd_reduction_close(hd_error *e, hd_data *data)
 
 void hd_reduction_absorb(hd_error *e, hd_data *data, hd_data *partial)
 {
-    const hd_data *reducing = hd_reducing(data);
-    hd_data_admit_loss(data);
-    if (hd_data_is_empty(data->runtime, data))
-        apply(e, data, reducing->init, HD_WRITE(data), HD_AFTER_TASK((hd_ticket){0}), false);
-    apply(e, data, reducing->combine, HD_UPDATE(data), HD_READ(partial), false);
+    hd_reduction_seed(e, data);
+    apply(e, data, hd_reducing(data)->combine, HD_UPDATE(data), HD_READ(partial), false);
     hd_data_dispose(&(hd_error){0}, partial);
 }

@@ -252,6 +252,7 @@ void hd_settle(hd_error *e, hd_runtime *runtime)
         runtime->settled = runtime->holds ? runtime->settled : runtime->waited;
         runtime->check_at = runtime->waited + runtime->limit;
         hd_codelets_reap(runtime);
+        hd_spares_age(&runtime->spares, false);
         hd_failure_report(e, runtime, true);
         hd_dot_flush(&own, runtime);
     }

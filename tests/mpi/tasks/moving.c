@@ -275,6 +275,81 @@ static void a_new_owner_is_declared_before_use_and_moved_to_after(void)
     check(x == 101 && hd_data_owner(data) == 0 && total(counter("messages_to_ranks")) == 1);
 }
 
+static void set_one(hd_error *own, const hd_task *task)
+{
+    *(int64_t *)hd_task_view(own, task, 0).data = 1;
+}
+
+static void multiply(hd_error *own, const hd_task *task)
+{
+    *(int64_t *)hd_task_view(own, task, 0).data *= *(int64_t *)hd_task_view(own, task, 1).data;
+}
+
+static void a_reduction_into_data_that_moved_without_contents_starts_afresh(void)
+{
+    int64_t three = 3;
+    start("");
+    hd_codelet *times = codelet_of("times", multiply);
+    hd_data *factor = vector_on(1, 1, &three), *products = vector_on(0, 2, NULL);
+    hd_data_set_reduction(e, products, codelet_of("one", set_one), times);
+    hd_data_partition(e, products, 1, 0, 0);
+    hd_data_scatter(e, products);
+    hd_data *product = hd_data_part(e, products, 1, 0, 0);
+    for (int owner = 0; owner < size; owner++) {
+        for (int r = 0; r < size; r++)
+            hd_submit(e, times, HD_REDUCE(product), HD_READ(factor), HD_RANK(r));
+        check(first_element(product) == 9);
+        hd_data_invalidate(e, product);
+        hd_data_set_owner(e, product, owner);
+    }
+    check_waits();
+}
+
+static size_t resident_bytes(void)
+{
+    char line[128];
+    FILE *file = fopen("/proc/self/statm", "re");
+    check(file && fgets(line, sizeof line, file));
+    fclose(file);
+    return strtoul(strchr(line, ' '), NULL, 10) * (size_t)getpagesize();
+}
+
+static void a_rank_takes_memory_only_for_the_parts_that_it_gets(void)
+{
+    enum { PARTS = 64, PART = 1 << 18 };
+    start("");
+    hd_codelet *set = codelet_of("set", set_number);
+    size_t before = resident_bytes();
+    hd_data *whole = vector_on(0, (size_t)PARTS * PART, NULL);
+    hd_data_partition(e, whole, PART, 0, 0);
+    hd_data *part = hd_data_part(e, whole, 5, 0, 0);
+    hd_data_set_owner(e, part, 1);
+    hd_submit(e, set, HD_WRITE(part), 7);
+    check(first_element(part) == 7);
+    check_waits();
+    check(resident_bytes() < before + sizeof(int64_t) * PARTS * PART / 2);
+}
+
+static void note_last(hd_error *own, const hd_task *task)
+{
+    hd_view x = hd_task_view(own, task, 0);
+    *(int64_t *)hd_task_pointer(own, task, 1) = ((const int64_t *)x.data)[x.rows - 1];
+}
+
+/* It is too large for malloc to keep, so new memory would hold zeros. */
+static void the_memory_of_a_copy_is_used_again_after_a_wait(void)
+{
+    int64_t found = 0;
+    start("");
+    hd_codelet *set = codelet_of("set", set_number), *note = codelet_of("note", note_last);
+    hd_data *x = vector_on(0, 5 << 20, NULL), *y = vector_on(1, 5 << 20, NULL);
+    hd_submit(e, set, HD_WRITE(x), 7, HD_RANK(1));
+    check_waits();
+    hd_submit(e, note, HD_WRITE(y), &found);
+    check_waits();
+    check(found == (rank ? 7 : 0));
+}
+
 static void sum_rows(hd_error *own, const hd_task *task)
 {
     hd_csr_view a = hd_task_csr(own, task, 1);
@@ -337,6 +412,9 @@ int main(void)
     run_test(a_transfer_goes_on_while_every_worker_is_in_a_long_task, 2, 2);
     run_test(a_matrix_is_scattered_in_a_cycle_and_gathered, 4, 4);
     run_test(a_new_owner_is_declared_before_use_and_moved_to_after, 2, 2);
+    run_test(a_reduction_into_data_that_moved_without_contents_starts_afresh, 2, 2);
+    run_test(a_rank_takes_memory_only_for_the_parts_that_it_gets, 2, 2);
+    run_test(the_memory_of_a_copy_is_used_again_after_a_wait, 2, 2);
     run_test(the_values_of_csr_data_travel, 2, 2);
     run_test(tokens_and_tickets_order_tasks_across_ranks, 4, 4);
     return end_tests();
