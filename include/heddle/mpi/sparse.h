@@ -4,7 +4,8 @@
  * These are collective: the constructors below, hd_matrix_apply and its kin, hd_matrix_residual,
  * hd_solver_new, _prepare, _solve and _set_rigid_motions, and two calls of heddle/sparse/parts.h.
  * Every rank makes them in the same order, even with its error set, and an error on one is an error
- * on all. One thread at a time may use a matrix and its solvers. */
+ * on all. One thread at a time may use a matrix and its solvers. They need MPI_THREAD_FUNNELED,
+ * since the library has threads of its own, which never call MPI. */
 #ifndef HEDDLE_MPI_SPARSE_H
 #define HEDDLE_MPI_SPARSE_H
 

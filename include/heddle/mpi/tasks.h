@@ -24,7 +24,8 @@ HD_API int hd_runtime_rank_count(const hd_runtime *runtime);
 
 /* An option of hd_submit: runs the task on that rank, and sends what it writes to the owners.
  * Without it, a task runs on the owner of the first data that it writes, updates or commutes on;
- * else of the first that it reads; else of the first that it reduces into; else on rank 0. */
+ * else of the first that it reads; else of the first that it reduces into; else on rank 0.
+ * Only that rank calls its callback; on the others, hd_wait_task returns at once. */
 #define HD_RANK(rank) hd_arg_option(HD_ARG_RANK, (int64_t)(rank))
 
 /* Rank 0 at first; for a part, the owner of the whole. */
@@ -39,7 +40,8 @@ HD_API int hd_block_cyclic_owner(const hd_runtime *runtime, size_t row, size_t c
 /* Says whose memory holds the contents. Once they have been used, it is hd_data_migrate. */
 HD_API void hd_data_set_owner(hd_error *e, hd_data *data, int rank);
 
-/* Moves the contents to a new owner, or to the same, which then has the only copy. */
+/* Moves the contents to a new owner, or to the same, which then has the only copy. Data without
+ * contents arrives as the identity of its reduction, if it has one by then, and else with any. */
 HD_API void hd_data_migrate(hd_error *e, hd_data *data, int rank);
 
 /* Migrates the parts of partitioned data to their block-cyclic owners; or, if it is cut along one
@@ -47,7 +49,8 @@ HD_API void hd_data_migrate(hd_error *e, hd_data *data, int rank);
 HD_API void hd_data_scatter(hd_error *e, hd_data *data);
 
 /* Gives a rank a copy: to acquire with HD_READ before the next hd_wait, or to find in the memory
- * that it passed after that wait. */
+ * that it passed after that wait. It is in the cache, so acquire it before later copies fill that.
+ */
 enum { HD_EVERY_RANK = -1 };
 HD_API void hd_data_gather(hd_error *e, hd_data *data, int rank);
 
