@@ -10,13 +10,21 @@ static bool is_running(void)
     return begun && !ended;
 }
 
+bool hd_communicator_check(hd_error *e)
+{
+    bool runs = is_running();
+    if (!runs)
+        hd_fail(e, HD_ERR_STATE, "MPI is not running; call this between MPI_Init and MPI_Finalize");
+    return runs;
+}
+
 MPI_Comm hd_communicator_duplicate(hd_error *e, MPI_Comm given)
 {
     MPI_Comm comm = MPI_COMM_NULL;
     int joins_groups = 0;
-    if (!is_running())
-        hd_fail(e, HD_ERR_STATE, "MPI is not running; call this between MPI_Init and MPI_Finalize");
-    else if (given == MPI_COMM_NULL)
+    if (!hd_communicator_check(e))
+        return comm;
+    if (given == MPI_COMM_NULL)
         hd_fail(e, HD_ERR_ARGUMENT, "the communicator is MPI_COMM_NULL");
     else if (MPI_Comm_test_inter(given, &joins_groups) != MPI_SUCCESS || joins_groups)
         hd_fail(e, HD_ERR_ARGUMENT, "the communicator must be a valid intracommunicator");

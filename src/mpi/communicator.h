@@ -4,6 +4,9 @@
 
 #include <heddle/mpi/base.h>
 
+/* Returns whether MPI is running, and fails if it is not. */
+bool hd_communicator_check(hd_error *e);
+
 /* Collective, even if `e` is set. Fails with MPI_COMM_NULL, and without any call of another rank,
  * if MPI is not running or `given` cannot be used. An error of MPI on the duplicate ends the job,
  * as nothing can be agreed after one. */

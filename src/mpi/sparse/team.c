@@ -5,8 +5,8 @@
  * shows a failure, all ranks take in the messages still under way, and choose one error. */
 #include "mpi/sparse/team.h"
 
-#include "base/topology.h"
 #include "base/trace.h"
+#include "mpi/machine.h"
 
 #include <limits.h>
 #include <time.h>
@@ -176,6 +176,7 @@ static void give_up(hd_error *e, struct team *t)
 /* How every call begins. */
 static bool may_go_on(hd_error *e, struct team *t)
 {
+    hd_communicator_check(&t->base.failure);
     if (t->base.failure.code)
         *e = t->base.failure;
     else if (e->code)
@@ -312,30 +313,6 @@ static void finish_exchange(hd_error *e, hd_team *team)
 
 /* Making one */
 
-/* Each core is shared among the ranks of this machine that may run on it. */
-static void share_machine(struct team *t)
-{
-    enum { CPUS = 8 * sizeof(struct hd_cpus) };
-    struct hd_topology own;
-    hd_topology_read(&own);
-    MPI_Comm machine;
-    int neighbours, users[CPUS];
-    for (size_t cpu = 0; cpu < CPUS; cpu++)
-        users[cpu] = !!CPU_ISSET_S(cpu, sizeof own.allowed, own.allowed.sets);
-    MPI_Comm_split_type(t->comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_size(machine, &neighbours);
-    MPI_Allreduce(MPI_IN_PLACE, users, CPUS, MPI_INT, MPI_SUM, machine);
-    MPI_Comm_free(&machine);
-    double share = 1e-6;
-    for (size_t cpu = 0; cpu < CPUS; cpu++)
-        share += CPU_ISSET_S(cpu, sizeof own.allowed, own.allowed.sets) ? 1.0 / users[cpu] : 0;
-    share = fmin(share, (double)hd_cgroup_limits("").cpus / neighbours);
-    const char *chosen = getenv("HEDDLE_THREADS");
-    t->crowded = share < 1;
-    t->base.neighbours = neighbours;
-    t->base.threads = chosen && *chosen ? own.threads : (unsigned)fmax(1, share);
-}
-
 static void destroy(void *object)
 {
     struct team *t = object;
@@ -353,7 +330,12 @@ hd_team *hd_team_new(hd_error *e, MPI_Comm comm)
     MPI_Comm own = hd_communicator_duplicate(e, comm);
     if (own == MPI_COMM_NULL)
         return NULL;
-    struct team *t = e->code ? NULL : hd_object_create(e, &kind);
+    struct hd_share share = hd_machine_share(e, own);
+    if (e->code) {
+        hd_communicator_free(&own);
+        return NULL;
+    }
+    struct team *t = hd_object_create(e, &kind);
     if (!t) {
         hd_communicator_agree(e, own);
         hd_communicator_free(&own);
@@ -374,6 +356,8 @@ hd_team *hd_team_new(hd_error *e, MPI_Comm comm)
     }
     for (int p = 0; p < t->base.size; p++)
         t->alarms[p] = MPI_REQUEST_NULL;
-    share_machine(t);
+    t->crowded = share.is_crowded;
+    t->base.neighbours = share.ranks;
+    t->base.threads = share.own.threads;
     return &t->base;
 }

@@ -138,7 +138,4 @@ void hd_ranks_cut(hd_error *e, hd_data *data);
 void hd_ranks_join(hd_error *e, hd_data *data);
 bool hd_ranks_can_reach(hd_error *e, const hd_data *data, hd_mode mode);
 
-/* Collective. This rank's part of its machine. */
-void hd_machine_share(hd_error *e, MPI_Comm comm, struct hd_topology *share);
-
 #endif

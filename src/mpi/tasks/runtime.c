@@ -1,5 +1,6 @@
 /* Making a runtime across ranks, waiting for it, and leaving it. */
 #include "mpi/communicator.h"
+#include "mpi/machine.h"
 #include "mpi/tasks/ranks.h"
 
 /* Every rank keeps the books of every cache, so their entries are bounded too. */
@@ -133,9 +134,8 @@ hd_runtime *hd_runtime_new_mpi(hd_error *e, MPI_Comm comm, const char *settings)
     MPI_Comm own = hd_communicator_duplicate(e, comm);
     if (own == MPI_COMM_NULL)
         return NULL;
-    struct hd_topology share;
     check_libraries(e);
-    hd_machine_share(e, own, &share);
+    struct hd_topology share = hd_machine_share(e, own).own;
     uint64_t cache = share.memory / CACHES_PER_MEMORY;
     hd_runtime *runtime = e->code ? NULL : hd_inside->make(e, settings, &share, &cache);
     struct hd_ranks *ranks = new_ranks(e, own);

@@ -216,9 +216,9 @@ hd_matrix *hd_private_matrix_load(hd_error *e, hd_team *team, const char *path, 
                                   const char *settings, hd_partitioner *metis, hd_vector **b)
 {
     enum partitioning how = read_settings(e, settings, metis);
+    hd_threads_at_most(team->threads);
     if (team->size == 1)
         return hd_matrix_load(e, path, type, b);
-    hd_threads_at_most(team->threads);
     hd_team_enter(team);
     hd_given(e, path, "file's name");
     if (!hd_team_same(e, team, 8.0 * type + 2 * how + !b))

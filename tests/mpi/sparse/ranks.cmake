@@ -11,7 +11,8 @@ endforeach()
 
 # It calls what both libraries hide.
 add_executable(mpi_sparse_indices ${here}/indices.c $<TARGET_OBJECTS:test-sparse-ranks>
-               ${PROJECT_SOURCE_DIR}/src/mpi/sparse/team.c ${PROJECT_SOURCE_DIR}/src/mpi/communicator.c)
+               ${PROJECT_SOURCE_DIR}/src/mpi/sparse/team.c ${PROJECT_SOURCE_DIR}/src/mpi/communicator.c
+               ${PROJECT_SOURCE_DIR}/src/mpi/machine.c)
 target_link_libraries(mpi_sparse_indices PRIVATE heddle-sparse-internals heddle-mpi test-support)
 add_dependencies(mpi-tests mpi_sparse_indices)
 heddle_add_ranks_test(mpi/sparse/indices 4 $<TARGET_FILE:mpi_sparse_indices>)

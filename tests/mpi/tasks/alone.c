@@ -1,4 +1,5 @@
 /* Cases that need a job of two ranks to themselves. Usage: mpi_tasks_alone CASE */
+#include <glob.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -100,8 +101,31 @@ static void ranks_divide_the_cores(void)
               !CPU_EQUAL(&bound[0], &bound[1]));
 }
 
+static int count_threads(void)
+{
+    glob_t found;
+    check(glob("/proc/self/task/*", 0, NULL, &found) == 0);
+    int count = (int)found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+static void solvers_on_split_communicators_divide_the_cores(void)
+{
+    enum { ROWS = 1 << 20 };
+    cpu_set_t allowed;
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    unsetenv("HEDDLE_THREADS");
+    int before = count_threads();
+    keep(hd_matrix_from_csr_mpi(e, comm, HD_F64, 0, NULL, NULL, NULL));
+    hd_vector_fill(e, keep(hd_vector_new(e, HD_F64, ROWS, NULL)), hd_real(1));
+    int threads = 1 + count_threads() - before;
+    check(threads <= (CPU_COUNT(&allowed) + 1) / 2);
+}
+
 static int cores(void)
 {
+    run_test(solvers_on_split_communicators_divide_the_cores, 1, 1);
     run_test(ranks_divide_the_cores, 2, 2);
     run_test(ranks_divide_the_cores, 1, 1);
     return end_tests();
@@ -118,7 +142,8 @@ static int funneled(void)
     return end_tests();
 }
 
-/* MPI ends while the runtime lives, and while rank 1 waits for data that is not coming. */
+/* MPI ends while the runtime and a matrix live, and while rank 1 waits for data that is not coming.
+ */
 static int unreleased(void)
 {
     int64_t a = 1, b = 1;
@@ -128,7 +153,16 @@ static int unreleased(void)
     hd_data *x = vector_on(0, 1, &a), *y = vector_on(1, 1, &b);
     if (rank)
         hd_submit(e, add, HD_UPDATE(y), HD_READ(x));
+    hd_matrix *swap = keep(hd_matrix_from_csr_mpi(e, comm, HD_F64, 1, (int64_t[]){0, 1},
+                                                  &(int64_t){1 - rank}, &(double){1}));
+    hd_vector *u = keep(hd_vector_new(e, HD_F64, 1, &(double){1}));
+    hd_vector *v = keep(hd_vector_new(e, HD_F64, 1, NULL));
+    hd_solver *solver = keep(hd_solver_new(e, swap, NULL));
     MPI_Finalize();
+    hd_matrix_apply(e, swap, u, v);
+    check_error(HD_ERR_STATE, "MPI is not running");
+    hd_solver_solve(e, solver, u, v);
+    check_error(HD_ERR_STATE, "MPI is not running");
     hd_wait(e, runtime);
     check_error(HD_ERR_STATE, "before MPI_Finalize");
     release_kept();

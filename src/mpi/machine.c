@@ -1,11 +1,16 @@
 /* Divides a machine among its ranks. A launcher may have given them the same CPUs, different ones,
  * or sets that overlap. */
+#include "mpi/machine.h"
+
+#include <stdlib.h>
 #include <unistd.h>
 
+#include "host/support/support.h"
 #include "mpi/communicator.h"
-#include "mpi/tasks/ranks.h"
 
 enum { MOST_CPUS = 8 * sizeof(struct hd_cpus) };
+
+static const double whole = 0.9999; /* a CPU, despite rounding */
 
 static bool has(const struct hd_cpus *cpus, size_t cpu)
 {
@@ -17,11 +22,9 @@ static unsigned count_of(const struct hd_cpus *cpus)
     return (unsigned)CPU_COUNT_S(sizeof *cpus, cpus->sets);
 }
 
-/* Each rank is due an equal part of each CPU that it may use. A CPU goes to the first rank that is
- * due a whole one, which keeps neighbours together, or else to the one that is due most. */
-static struct hd_cpus deal(const struct hd_cpus *allowed, double *due, int count, int rank)
+/* Each rank is due an equal part of each CPU that it may use. */
+static void add_dues(const struct hd_cpus *allowed, double *due, int count)
 {
-    struct hd_cpus own = {0};
     for (size_t cpu = 0; cpu < MOST_CPUS; cpu++) {
         int sharers = 0;
         for (int i = 0; i < count; i++)
@@ -29,10 +32,17 @@ static struct hd_cpus deal(const struct hd_cpus *allowed, double *due, int count
         for (int i = 0; sharers && i < count; i++)
             due[i] += has(&allowed[i], cpu) / (double)sharers;
     }
+}
+
+/* A CPU goes to the first rank that is due a whole one, which keeps neighbours together, or else to
+ * the one that is due most. */
+static struct hd_cpus deal(const struct hd_cpus *allowed, double *due, int count, int rank)
+{
+    struct hd_cpus own = {0};
     for (size_t cpu = 0; cpu < MOST_CPUS; cpu++) {
         int best = -1;
         for (int i = 0; i < count; i++)
-            if (has(&allowed[i], cpu) && (best < 0 || (due[best] < 0.9999 && due[i] > due[best])))
+            if (has(&allowed[i], cpu) && (best < 0 || (due[best] < whole && due[i] > due[best])))
                 best = i;
         if (best >= 0)
             due[best]--;
@@ -63,8 +73,10 @@ static bool count_launched(const struct hd_cpus *allowed, int *rank, int *count)
     return true;
 }
 
-void hd_machine_share(hd_error *e, MPI_Comm comm, struct hd_topology *share)
+struct hd_share hd_machine_share(hd_error *e, MPI_Comm comm)
 {
+    struct hd_share result = {0};
+    struct hd_topology *share = &result.own;
     MPI_Comm machine;
     int rank, count;
     MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
@@ -79,8 +91,12 @@ void hd_machine_share(hd_error *e, MPI_Comm comm, struct hd_topology *share)
                       MPI_BYTE, machine);
         for (int i = 0; has_strangers && i < count; i++)
             allowed[i] = share->allowed;
+        add_dues(allowed, due, count);
+        unsigned quota = hd_cgroup_limits("").cpus / (unsigned)count;
+        result.ranks = (unsigned)count;
+        result.is_crowded = due[rank] < whole || !quota;
         struct hd_cpus own = deal(allowed, due, count, rank);
-        unsigned cpus = count_of(&own), quota = hd_cgroup_limits("").cpus / (unsigned)count;
+        unsigned cpus = count_of(&own);
         if (cpus) /* or there are more ranks than CPUs */
             share->allowed = own;
         if (!*(getenv("HEDDLE_THREADS") ?: ""))
@@ -90,4 +106,5 @@ void hd_machine_share(hd_error *e, MPI_Comm comm, struct hd_topology *share)
     free(allowed);
     free(due);
     MPI_Comm_free(&machine);
+    return result;
 }
