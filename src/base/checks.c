@@ -1,12 +1,14 @@
 /* The words that name kinds of checks, in any case. */
 #include "base/checks.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
     const char *word;
     unsigned kinds;
 } words[] = {{"0", 0},
+             {"off", 0},
              {"1", HD_CHECK_ALL},
              {"all", HD_CHECK_ALL},
              {"memory", HD_CHECK_MEMORY},
@@ -21,4 +23,17 @@ bool hd_check_word(const char *word, size_t length, unsigned *kinds)
             return true;
         }
     return false;
+}
+
+unsigned hd_checks_asked(void)
+{
+    const char *word = secure_getenv("HEDDLE_CHECK") ?: "";
+    unsigned kinds = 0;
+    for (size_t length; *(word += strspn(word, HD_CHECK_SEPARATORS)); word += length) {
+        length = strcspn(word, HD_CHECK_SEPARATORS);
+        if (!hd_check_word(word, length, &kinds) &&
+            strncmp(word, HD_CHECK_CAPTURE, strlen(HD_CHECK_CAPTURE)) != 0)
+            return HD_CHECK_ALL;
+    }
+    return kinds;
 }

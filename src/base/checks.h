@@ -1,4 +1,4 @@
-/* The words of HEDDLE_CHECK, which the device and the task runtime both read. */
+/* The words of HEDDLE_CHECK, which the device, the task runtime and the command read. */
 #ifndef HD_BASE_CHECKS_H
 #define HD_BASE_CHECKS_H
 
@@ -17,5 +17,8 @@ enum hd_check_kind {
 
 /* Adds the kinds that a word names. Returns false for any other word, a capture included. */
 bool hd_check_word(const char *word, size_t length, unsigned *kinds);
+
+/* The kinds that the variable asks for. As on the device, a word that is not known asks for all. */
+unsigned hd_checks_asked(void);
 
 #endif

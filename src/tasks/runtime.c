@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdarg.h>
 
+#include "base/checks.h"
 #include "base/trace.h"
 #include "host/support/settings.h"
 #include "tasks/drivers/drivers.h"
@@ -195,7 +196,7 @@ static void start(hd_error *e, hd_runtime *runtime, const struct hd_setting *key
     runtime->limit = runtime->check_at =
         limit ?: USUAL_LIMIT + LIMIT_PER_WORKER * (uint64_t)(cpus - 1);
     runtime->runs_brief = !keys[BRIEF].choice && !policy;
-    runtime->checks = hd_tasks_are_checked();
+    runtime->checks = hd_checks_asked() & HD_CHECK_MEMORY;
     runtime->scheduler = policy ? &hd_users_policy
                          : keys[POLICY].choice == 2 || (!keys[POLICY].choice && drivers)
                              ? &hd_earliest_finish

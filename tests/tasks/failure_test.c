@@ -251,8 +251,43 @@ static void a_write_through_read_also_fails_the_process(void **state)
     assert_int_equal(host_run_self("scribble"), EXIT_FAILURE);
 }
 
+static void under_checks_a_kernel_cannot_write_through_read(void **state)
+{
+    (void)state;
+    static const char *const settings[] = {"devices=heddle", "devices=heddle:discrete"};
+    for (size_t i = 0; i < COUNT(settings); i++) {
+        int64_t x[8] = {0};
+        start_with(settings[i]);
+        hd_codelet *bump = kernel_codelet("bump");
+        hd_data *data = vector_of(8, x);
+        for (int round = 0; round < 3; round++) {
+            hd_submit(e, bump, HD_READ(data), 100, HD_RANGE(8));
+            hd_submit(e, bump, HD_UPDATE(data), 1, HD_RANGE(8));
+        }
+        assert_waits();
+        assert_int_equal(x[7], 3);
+    }
+}
+
+/* The device reads the variable once, so this needs a new process. */
+static void a_kernel_that_writes_through_read_fails_the_process(void **state)
+{
+    (void)state;
+    setenv("ASAN_OPTIONS", "exitcode=3", true);
+    setenv("UBSAN_OPTIONS", "exitcode=3", true);
+    setenv("HEDDLE_CHECK", "memory", true);
+    int status = host_run_self("kernel");
+    unsetenv("HEDDLE_CHECK");
+    assert_int_equal(status, EXIT_FAILURE);
+}
+
 int main(int argc, char **argv)
 {
+    if (argc > 1 && !strcmp(argv[1], "kernel")) {
+        const struct CMUnitTest alone[] = {
+            HOST_TEST(under_checks_a_kernel_cannot_write_through_read)};
+        return run_host_tests(1, argv, alone, host_open) ? 2 : EXIT_SUCCESS;
+    }
     if (argc > 1 && !strcmp(argv[1], "scribble")) {
         const struct CMUnitTest alone[] = {
             HOST_TEST(under_checks_a_write_through_read_fails_its_own_task)};
@@ -266,6 +301,7 @@ int main(int argc, char **argv)
         HOST_TEST(lost_contents_follow_a_partition),
         HOST_TEST(a_poll_can_fail),
         HOST_TEST(a_write_through_read_also_fails_the_process),
+        HOST_TEST(a_kernel_that_writes_through_read_fails_the_process),
         HOST_TEST(a_launch_that_fails_skips_the_kernels_behind_it),
         HOST_TEST(a_wait_waits_even_after_an_error),
     };

@@ -1,24 +1,9 @@
-/* HEDDLE_CHECK for task functions. Each gets private copies of the data that it only reads, so a
+/* HEDDLE_CHECK for tasks. A function gets private copies of the data that it only reads, so a
  * write is laid to the task that made it, and harms no other reader. */
 #include <unistd.h>
 
-#include "base/checks.h"
 #include "tasks/data/data.h"
 #include "tasks/drivers/drivers.h"
-
-/* As on the device, a word that is not known asks for every check. */
-bool hd_tasks_are_checked(void)
-{
-    const char *word = secure_getenv("HEDDLE_CHECK") ?: "";
-    unsigned kinds = 0;
-    for (size_t length; *(word += strspn(word, HD_CHECK_SEPARATORS)); word += length) {
-        length = strcspn(word, HD_CHECK_SEPARATORS);
-        if (!hd_check_word(word, length, &kinds) &&
-            strncmp(word, HD_CHECK_CAPTURE, strlen(HD_CHECK_CAPTURE)) != 0)
-            return true;
-    }
-    return kinds & HD_CHECK_MEMORY;
-}
 
 static _Atomic pid_t at_fault; /* which the child of a fork is not, until it has a fault itself */
 
@@ -105,4 +90,24 @@ void hd_checked_call(hd_error *e, hd_task *task)
             on_exit(fail_at_exit, NULL);
     }
     free(watches);
+}
+
+hd_buffer *hd_checked_buffer(hd_error *e, const hd_task *task, size_t operand, hd_buffer *buffer)
+{
+    const struct hd_operand *use = &task->operands[operand];
+    if (use->kind == HD_ARG_DATA && !use->mode)
+        use = &task->operands[use->size];
+    hd_type type = hd_buffer_type(buffer);
+    cl_buffer_region all = {0, hd_buffer_count(buffer) * hd_type_size(type)};
+    hd_device *device = hd_context_device(hd_buffer_context(buffer), 0);
+    if (use->mode != HD_READ || !all.size || !hd_platform_is_heddle(hd_device_platform(device)))
+        return hd_retain(buffer);
+    cl_int status;
+    cl_mem handle = clCreateSubBuffer(hd_buffer_handle(buffer), CL_MEM_READ_ONLY,
+                                      CL_BUFFER_CREATE_TYPE_REGION, &all, &status);
+    hd_error_check(e, status, "clCreateSubBuffer");
+    hd_buffer *view = hd_buffer_wrap(e, handle, type);
+    if (handle)
+        clReleaseMemObject(handle);
+    return view;
 }

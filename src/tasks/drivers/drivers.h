@@ -60,10 +60,12 @@ bool hd_cpu_poll(struct hd_worker *worker);
 /* Sets the worker's error if the task is to be skipped. */
 bool hd_task_skip_if_doomed(struct hd_worker *worker, hd_task *task);
 
-/* Whether HEDDLE_CHECK asks for the second, which calls a task's function and fails if that changes
- * data that it should only read. */
-bool hd_tasks_are_checked(void);
+/* For HEDDLE_CHECK: calls a task's function, and fails if that changes data that it only reads. */
 void hd_checked_call(hd_error *e, hd_task *task);
+
+/* A reference to the buffer for a kernel's operand. If the task only reads that, it is a read-only
+ * view, so that the checks of Heddle's device report a write. */
+hd_buffer *hd_checked_buffer(hd_error *e, const hd_task *task, size_t operand, hd_buffer *buffer);
 
 /* Devices */
 

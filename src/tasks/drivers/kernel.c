@@ -195,18 +195,26 @@ size_t hd_task_items(const hd_task *task)
     return items;
 }
 
-static size_t write_arguments(const hd_task *task, hd_arg *args)
+/* Under the checks, the caller releases the buffer. */
+static hd_arg buffer_arg(hd_error *e, const hd_task *task, size_t operand, size_t k)
+{
+    hd_buffer *buffer = task->frame->buffers[operand][k];
+    return hd_arg_object(
+        task->codelet->runtime->checks ? hd_checked_buffer(e, task, operand, buffer) : buffer);
+}
+
+static size_t write_arguments(hd_error *e, const hd_task *task, hd_arg *args)
 {
     size_t count = 0;
     for (size_t i = 0; i < task->count; i++) {
         const struct hd_operand *operand = &task->operands[i];
         hd_buffer *const *buffers = task->frame->buffers[i];
         if (buffers[1]) {
-            args[count++] = hd_arg_object(buffers[1]);
-            args[count++] = hd_arg_object(buffers[2]);
+            args[count++] = buffer_arg(e, task, i, 1);
+            args[count++] = buffer_arg(e, task, i, 2);
         }
         if (buffers[0])
-            args[count++] = hd_arg_object(buffers[0]);
+            args[count++] = buffer_arg(e, task, i, 0);
         else if (operand->kind != HD_ARG_DATA)
             args[count++] = hd_operand_arg(task, operand);
     }
@@ -237,10 +245,13 @@ void hd_task_launch(hd_error *e, const hd_task *task, size_t context, hd_queue *
     size_t count = hd_kernel_parameter_count(codelet->kernels[0]); /* what it was checked against */
     if (count > USUAL_ARGUMENTS && !(args = hd_allocate(e, count + OPTIONS, sizeof *args)))
         return;
-    count = write_arguments(task, args);
+    count = write_arguments(e, task, args);
     if (event)
         args[count++] = HD_EVENT(event);
     hd_launch_array(e, queue, codelet->kernels[context], count, args);
+    for (size_t i = 0; codelet->runtime->checks && i < count; i++)
+        if (args[i].kind == HD_ARG_OBJECT)
+            hd_release((hd_buffer *)args[i].as.object);
     if (args != usual)
         free(args);
 }

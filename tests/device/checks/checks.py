@@ -78,6 +78,7 @@ class Checks(unittest.TestCase):
     def test_without_a_fault_or_without_checks_the_status_stays(self):
         self.assertEqual(run("nothing")[:2], (0, []))
         self.assertEqual(run("mapped", "0")[:2], (0, []))
+        self.assertEqual(run("mapped", "off")[:2], (0, []))
 
     def test_a_wrong_word_is_named_and_checks_everything(self):
         status, reports, errors = run("mapped", "rcaes")
