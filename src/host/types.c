@@ -121,6 +121,8 @@ void hd_arg_describe(hd_error *e, const hd_arg *arg)
         hd_error_append(e, !object                        ? "NULL"
                            : arg->detail == HD_RAW_HANDLE ? "a raw cl_mem"
                                                           : "a host pointer");
+    else if (arg->kind >= HD_ARG_DATA && arg->kind <= HD_ARG_STRIDE)
+        hd_error_append(e, "an argument for a task, such as HD_READ(data)");
     else if (arg->kind != HD_ARG_OBJECT)
         hd_error_append(e, "an hd_arg of kind %u", arg->kind);
     else if (!object)

@@ -123,6 +123,7 @@ static void typedefs_vectors_and_structs(void **state)
     assert_no_argument(named, 2, 1, HD_ERR_ARGUMENT, "pass it with HD_VALUE");
     assert_no_argument(named, 3, HD_VALUE(q), HD_ERR_TYPE, "record (12 bytes)", "16 bytes");
     assert_no_argument(named, 3, &r, HD_ERR_ARGUMENT, "a host pointer");
+    assert_no_argument(named, 0, HD_READ((hd_data *)NULL), HD_ERR_ARGUMENT, "for a task");
     assert_no_argument(named, 5, out, HD_ERR_TYPE, "short", "buffer of float");
     assert_no_argument(named, 6, ints, HD_ERR_TYPE, "'c' is constant");
     assert_no_argument(named, 7, 0.5, HD_ERR_TYPE, "'l'");

@@ -55,9 +55,10 @@ static bool take_value(struct worker *w, struct hd_bytes word, double *value)
     struct hd_excerpt shown = hd_excerpt_of(word.data, word.size);
     if (!hd_parse_real(word.data, word.size, value))
         snprintf(w->fault, sizeof w->fault, "'%s' is not a number%s", shown.text,
-                 memchr(word.data, ',', word.size)
-                     ? "; decimals need a point, and numbers blanks between them"
-                     : "");
+                 !memchr(word.data, ',', word.size) ? ""
+                 : w->found.indices + w->found.numbers == 1
+                     ? "; decimals need a point, and each number a line of its own"
+                     : "; decimals need a point, and numbers blanks between them");
     else if (!isfinite(*value))
         snprintf(w->fault, sizeof w->fault, "the value '%s' is not finite", shown.text);
     return !*w->fault;
@@ -285,8 +286,8 @@ void hd_read_entry_lines(hd_error *e, struct hd_source *source, struct hd_entrie
     for (int i = 0; i < threads; i++)
         work(e, &r, &workers[i]);
     if (promised != SIZE_MAX && r.seen != promised)
-        hd_source_fail(e, source, size_line,
-                       "%zu entries are promised here, but the file holds %zu", promised, r.seen);
+        hd_source_fail(e, source, size_line, "%zu %s promised here, but the file holds %zu",
+                       promised, promised == 1 ? "entry is" : "entries are", r.seen);
     for (int i = 0; i < threads; i++) {
         free(workers[i].text);
         hd_entries_free(&workers[i].found);
