@@ -85,7 +85,7 @@ static int next_option(int argc, char **argv, const char *letters, const struct 
     const char *word = argv[optind];
     int option = getopt_long(argc, argv, letters, options, NULL);
     if (option == '?')
-        hd_cli_refuse("there is no option '%s'", word);
+        hd_cli_refuse("there is no option '%s'%s", word, hd_current_command->hint ?: "");
     if (option == ':')
         hd_cli_refuse("the option '%s' needs a value", word);
     if (option == 'h') {

@@ -11,6 +11,7 @@ enum hd_exit { HD_EXIT_SUCCESS, HD_EXIT_FAILED, HD_EXIT_WRONG_CALL };
 struct hd_command {
     const char *name, *summary;
     const char *help; /* starts with the usage line */
+    const char *hint; /* or NULL; follows the refusal of an unknown option */
     /* argv[0] is the command's name. Returns the exit status. */
     int (*run)(int argc, char **argv);
 };

@@ -64,7 +64,12 @@ static int run(int argc, char **argv)
     free(library);
 
     execvp(argv[optind], argv + optind);
-    hd_cli_fail("cannot run '%s': %m", argv[optind]);
+    const char *program = argv[optind];
+    int cause = errno;
+    if (cause == ENOENT && !strchr(program, '/') && access(program, X_OK) == 0)
+        hd_cli_fail("'%s' is not on the PATH; for the one in this folder, write ./%s", program,
+                    program);
+    hd_cli_fail("cannot run '%s': %s", program, strerror(cause));
 }
 
 const struct hd_command hd_exec_command = {

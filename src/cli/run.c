@@ -1,8 +1,10 @@
 /* heddle run: runs one kernel, times it, and saves or checks what it wrote. */
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/checks.h"
 #include "cli/cli.h"
 #include "cli/common/json.h"
 #include "cli/common/terminal.h"
@@ -12,10 +14,11 @@ enum { PREVIEW = 6 };
 
 static void report_crash(int signal_number)
 {
-    static const char text[] =
-        "heddle run: the kernel crashed. It probably reached outside a buffer: compare --range "
-        "with the buffers' sizes.\n";
+    static const char text[] = "heddle run: the kernel crashed. " HD_JOB_STRAY "\n";
+    static atomic_flag reported = ATOMIC_FLAG_INIT;
     (void)signal_number;
+    while (atomic_flag_test_and_set(&reported)) /* another thread is ending the process */
+        pause();
     (void)!write(STDERR_FILENO, text, sizeof text - 1);
     _exit(HD_EXIT_FAILED);
 }
@@ -113,6 +116,14 @@ static struct hd_json *start_json(const struct hd_job *job, struct hd_timing tim
     return json;
 }
 
+/* Or a run on the default GPU would seem to have passed the checks. */
+static void warn_if_unchecked(hd_device *device)
+{
+    if (hd_checks_asked() && !hd_platform_is_heddle(hd_device_platform(device)))
+        hd_cli_warn("HEDDLE_CHECK checks nothing on %s; add --device heddle",
+                    hd_device_name(device));
+}
+
 static int run(int argc, char **argv)
 {
     static const struct option options[] = {HD_JOB_OPTIONS, {0}};
@@ -121,6 +132,7 @@ static int run(int argc, char **argv)
         hd_job_take(&words, option, optarg);
     hd_job_check_words(&words);
     struct hd_job job = hd_job_open(&words);
+    warn_if_unchecked(hd_queue_device(job.queue));
     struct hd_timing timing = launch(&job);
     hd_job_save(&job);
 
@@ -150,13 +162,14 @@ const struct hd_command hd_run_command = {
         "Each parameter needs a NAME=VALUE:\n\n"
         "  number, vector     2.5, or 1,2,3,4\n"
         "  struct             FILE.npy with one record\n"
-        "  buffer             FILE.npy, zeros:COUNT or random:COUNT; COUNT may be a shape: "
-        "480,640\n"
+        "  buffer             FILE.npy, values:1,2,3, zeros:COUNT or random:COUNT; COUNT may be\n"
+        "                     a shape: 480,640\n"
         "  local memory       local:COUNT, or local:group for an element for each work-item\n"
         "  image              as a buffer, of shape HEIGHT,WIDTH[,CHANNELS]. Integers need a\n"
         "                     format first: unorm8:FILE.npy, uint16:zeros:480,640\n"
         "  sampler            default, or filter=linear,address=repeat,coordinates=normalized\n\n"
-        "A size may multiply and divide numbers and -D macros, as in local:TILE*TILE.\n\n"
+        "A size may multiply and divide numbers and -D macros, as in local:TILE*TILE.\n"
+        "To find the kernel's bugs, run this command under 'heddle exec --check'.\n\n"
         "  --range N[,N[,N]]  the number of work-items, x first\n"
         "  --group N[,N[,N]]  the size of a work-group; by default the device chooses\n"
         "  --repeat N         time N runs, each on the values as they were given\n" HD_JOB_HELP

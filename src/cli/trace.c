@@ -94,7 +94,9 @@ static void print_text(const struct hd_timeline *t)
     for (size_t i = 0; i < shown(t->overlap_count, MOST_OVERLAPS); i++) {
         double time = (double)t->overlaps[i].time;
         printf("%9s %5.1f%%  ", time_label(time).text, percent(t, time));
+        print_name(t->overlaps[i].first->category, " ");
         print_name(t->overlaps[i].first->name, " and ");
+        print_name(t->overlaps[i].second->category, " ");
         print_name(t->overlaps[i].second->name, "\n");
     }
     print_rest(t->overlap_count, MOST_OVERLAPS);

@@ -88,6 +88,8 @@ class Exec(Base):
     def test_missing_program(self) -> None:
         done = self.call(HEDDLE, "exec", "--", "./absent", status=1)
         self.assertIn("'./absent': No such file", done.stderr)
+        self.write("mine", "#!/bin/sh\n").chmod(0o755)
+        self.assertIn("write ./mine", self.refusal("exec", "mine", status=1))
 
 
 class Devices(Base):

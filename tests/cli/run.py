@@ -108,6 +108,15 @@ class Values(Case):
         y = self.result("saxpy", "y", "--range 2 --offset 5 y=zeros:12 a=1 x=x.npy")
         self.assertEqual(list(np.flatnonzero(y)), [5, 6])
 
+    def test_listed_values(self) -> None:
+        y = self.result("saxpy", "y", "--range 3 a=2 x=values:1,2.5,-3e1 y=values:0,0,1,7")
+        self.assertEqual((y.dtype, y.tolist()), (np.dtype("f4"), [2, 5, -59, 7]))
+        z = self.result("square", "z", "--range 2 z=values:1,2,3,-1")
+        self.assertEqual(z.tolist(), [[-3, 4], [8, -6]])
+        x = self.result("untouched", "x", "--range 1 x=values:1,255")
+        self.assertEqual(x.tobytes(), b"\1\xff")
+        self.assertIn("takes 2 numbers", self.complaint("square", "--range 1 z=values:1,2,3", 1))
+
     def test_spellings_of_numbers(self) -> None:
         words = f"--range 1 out=zeros:6 c=-128 u=010 l={-(2**63) + 1} ul={2**64 - 1} d=0.1 v=1,2,3"
         tenth = int(np.float64(0.1).view("i8"))
@@ -130,6 +139,8 @@ class Values(Case):
             ("d", "5%", "not a number"),
             ("v", "1,2", "each lane"),
             ("out", "7", "zeros:COUNT"),
+            ("out", "values:1,2.5", "'2.5' is not a whole"),
+            ("out", "values:1,,2", "'' is not a number"),
             ("out", "zeros:-1", "out of range"),
             ("out", "zeros:1,024", "commas"),
         ]:
@@ -229,7 +240,15 @@ class Reports(Case):
         self.assertTrue(0 < report["seconds"] <= report["median_seconds"])
 
     def test_crash_is_a_failure_with_a_message(self) -> None:
-        self.assertIn("crashed", self.complaint("greet", "--range 1 address=8", 1))
+        message = self.complaint("greet", "--range 4096 address=8", 1)
+        self.assertEqual((message.count("crashed"), message.count("HEDDLE_CHECK")), (1, 1))
+
+    def test_says_when_the_device_cannot_check(self) -> None:
+        self.environment.update(HEDDLE_CHECK="all", POCL_CACHE_DIR=str(self.folder))
+        del self.environment["OCL_ICD_VENDORS"]
+        for device, warns in (("heddle", False), ("pocl", True)):
+            message = self.complaint("untouched", f"--range 1 x=zeros:1 --device {device}", 0)
+            self.assertEqual("checks nothing" in message, warns)
 
 
 if __name__ == "__main__":

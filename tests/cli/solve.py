@@ -158,6 +158,7 @@ class Solve(Base):
         for words, status, cause in (
             ("", 2, "needs a matrix"),
             ("a.mtx b.mtx", 2, "follows --rhs"),
+            ("a.mtx --method cg", 2, "as in method=cg"),
             ("a.mtx method=best", 2, "the choices are auto cg"),
             ("a.mtx --device nowhere", 2, "nowhere"),
             ("poisson3d:2000", 2, "from 1 to 1290"),

@@ -87,6 +87,10 @@ class Summary(Base):
                 [("Heddle queue 1", 0.0025), ("Heddle queue 2", 0.0050005), ("main thread", 0.01)],
             )
 
+    def test_overlaps_name_the_kinds(self) -> None:
+        text = self.call(HEDDLE, "trace", self.write("t.json", STORED)).stdout
+        self.assertIn("kernel blur and transfer write\n", text)
+
     def test_overlaps_against_counting_each_microsecond(self) -> None:
         draw = random.Random(3)
         events = [

@@ -35,7 +35,6 @@ class Snippets(unittest.TestCase):
         wrappers = {
             name: f"/usr/bin/{name} -Wall -Wextra -Werror {FLAGS}" for name in ("cc", "mpicc")
         }
-        wrappers["python3"] = sys.executable
         wrappers["mpirun"] = f"""sh -c 'shift; exec "$0" "$@"' {ROOT}/tests/mpi/launch"""
         if "address" in FLAGS:
             wrappers["clinfo"] = (

@@ -73,8 +73,9 @@ static unsigned read_like_range(const struct hd_job *job, const char *option, co
 {
     unsigned count = text ? hd_sizes_read(&job->words->source, option, text, 3, sizes) : 0;
     if (count && count != job->dimensions)
-        hd_cli_refuse("%s has %u size%s, but --range has %u", option, count, hd_plural(count),
-                      job->dimensions);
+        hd_cli_refuse(
+            "%s has %u size%s, but --range has %u; commas separate the dimensions of one launch",
+            option, count, hd_plural(count), job->dimensions);
     return count;
 }
 
@@ -250,6 +251,8 @@ const struct hd_array *hd_job_fetch(const struct hd_job *job, struct hd_binding 
         hd_buffer_read(&e, job->queue, binding->buffer, binding->after.data);
     else
         hd_image_read(&e, job->queue, binding->image, binding->after.data);
+    if (e.code == CL_INVALID_MEM_OBJECT) /* it was valid at the launch */
+        hd_cli_fail("the kernel damaged this process's memory. " HD_JOB_STRAY);
     hd_cli_check(&e);
     return &binding->after;
 }

@@ -30,6 +30,9 @@ struct hd_job_words {
     "  --rtol NUMBER      by default 1e-5 for float, 1e-12 for double, 2e-3 for half, else 0\n"    \
     "  --atol NUMBER      by default 0\n" HD_SOURCE_HELP "  --json             print JSON\n"
 
+#define HD_JOB_STRAY                                                                               \
+    "It probably reached outside a buffer; HEDDLE_CHECK=all with --device heddle shows where."
+
 /* Takes a word or one of those options, and ignores any other. */
 void hd_job_take(struct hd_job_words *words, int option, const char *value);
 void hd_job_check_words(const struct hd_job_words *words);

@@ -61,7 +61,8 @@ static const struct pixel_format *take_format(const char **text)
 const char *hd_value_file(const char *text)
 {
     take_format(&text);
-    if (after("zeros:", text) || after("random:", text) || after("local:", text))
+    if (after("zeros:", text) || after("random:", text) || after("values:", text) ||
+        after("local:", text))
         return NULL;
     const char *dot = strrchr(text, '.');
     return strchr(text, '/') || (dot && strncasecmp(dot, ".np", 3) == 0) ? text : NULL;
@@ -91,7 +92,41 @@ static void require_type(const struct hd_binding *b, hd_type type, bool pairs)
                 b->parameter->type_name, hd_array_type_text(&wanted));
 }
 
-/* Reads a file as it is, or makes zeros:SHAPE or random:SHAPE of a type. */
+static void read_number(const struct hd_binding *b, hd_type type, const char *word, void *data,
+                        size_t index)
+{
+    const char *fault = hd_element_parse(type, word, data, index);
+    if (fault)
+        hd_cli_refuse("'%s' is of type %s, and '%s' %s", b->name, b->parameter->type_name, word,
+                      fault);
+}
+
+static size_t count_listed(const char *list)
+{
+    size_t count = 1;
+    for (; (list = strchr(list, ',')); list++)
+        count++;
+    return count;
+}
+
+static void read_listed(struct hd_binding *b, const char *list, hd_type type, size_t lanes)
+{
+    struct hd_array *array = &b->before;
+    size_t count = count_listed(list);
+    bool whole = lanes > 1 && count % lanes == 0;
+    *array = (struct hd_array){.type = type,
+                               .item_bytes = hd_type_size(type),
+                               .count = count,
+                               .axes = 1 + whole,
+                               .shape = {whole ? count / lanes : count, lanes}};
+    hd_array_allocate(array, NULL);
+    char *copy = hd_cli_format("%s", list), *rest = copy;
+    for (size_t i = 0; i < count; i++)
+        read_number(b, type, strsep(&rest, ","), array->data, i);
+    free(copy);
+}
+
+/* Reads a file as it is, or makes values:LIST, zeros:SHAPE or random:SHAPE of a type. */
 static void make_array(const struct hd_job *job, struct hd_binding *b, const char *text,
                        hd_type type, size_t lanes)
 {
@@ -100,8 +135,12 @@ static void make_array(const struct hd_job *job, struct hd_binding *b, const cha
         *array = hd_npy_read(text);
         return;
     }
+    if (after("values:", text)) {
+        read_listed(b, strchr(text, ':') + 1, hd_real_type(type), lanes);
+        return;
+    }
     if (!after("zeros:", text) && !after("random:", text))
-        refuse_form(b, "FILE.npy, zeros:COUNT or random:COUNT");
+        refuse_form(b, "FILE.npy, values:1,2,3, zeros:COUNT or random:COUNT");
     *array = (struct hd_array){.type = hd_real_type(type), .item_bytes = hd_type_size(type)};
     char *what = hd_cli_format("'%s'", b->name);
     array->axes = hd_sizes_read(&job->words->source, what, strchr(text, ':') + 1, HD_MOST_AXES - 1,
@@ -236,21 +275,15 @@ static void make_value(struct hd_binding *b)
         read_value_file(b, data, size);
         return;
     }
-    unsigned given = 1;
-    for (const char *comma = b->text; (comma = strchr(comma, ',')); comma++)
-        given++;
+    size_t given = count_listed(b->text);
     if (p->type == HD_BYTES)
         refuse_form(b, "a .npy file with one record");
     if (given != 1 && given != p->lanes)
         refuse_form(b, p->lanes == 1 ? "one number, such as 1234.5"
                                      : "one number, or one for each lane between commas");
     char *copy = hd_cli_format("%s", b->text), *rest = copy;
-    for (unsigned lane = 0; lane < p->lanes; lane++) {
-        const char *word = given == 1 ? copy : strsep(&rest, ",");
-        const char *fault = hd_element_parse(p->type, word, data, lane);
-        if (fault)
-            hd_cli_refuse("'%s' is of type %s, and '%s' %s", b->name, p->type_name, word, fault);
-    }
+    for (unsigned lane = 0; lane < p->lanes; lane++)
+        read_number(b, p->type, given == 1 ? copy : strsep(&rest, ","), data, lane);
     free(copy);
     b->arg = hd_arg_value(p->type, data, size);
 }

@@ -168,7 +168,8 @@ static void write_files(struct hd_solve_job *job)
 
 int main(int argc, char **argv)
 {
-    static struct hd_command command = {.name = "solve"};
+    static struct hd_command command = {
+        .name = "solve", .hint = "; a setting has no dashes, as in method=cg rtol=1e-6"};
     static struct hd_solve_job job;
     hd_current_command = &command;
     command.help = help_text();
