@@ -12,7 +12,7 @@ static const char optimisations[] =
     "axes|bundles|combine-atomics|grid-loops|guesses|half-lanes|interleave|local-atomics|"
     "merge-cuts|narrowing|one-function|optimise|pair-angles|prefetch|real-division|recompute|"
     "regroup|scalar-tests|share-copies|skips|streaming|strides|swaps|tables|tiles|unroll|"
-    "unroll-rows|whole-copies|widen-plain|"
+    "unroll-rows|whole-copies|widen-masks|widen-plain|"
     "arguments|huge-pages|timing";
 
 static const struct flag {

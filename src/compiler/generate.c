@@ -79,6 +79,7 @@ static const struct pass {
      OPTIONAL},
     {"widen-plain", widen_plain, NULL, OPTIONAL},
     {"avoid-faults", hd_avoid_target_faults, NULL, ALL},
+    {"widen-masks", hd_widen_masks, NULL, OPTIONAL},
     {"keep-order", hd_keep_order, NULL, DEBUG},
     {"export-checks", hd_export_checks, NULL, CHECK},
     {"object", write_object, NULL, ALL},

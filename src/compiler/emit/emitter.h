@@ -195,6 +195,7 @@ void hd_keep_order(struct hd_unit *u);
 LLVMTargetMachineRef hd_create_machine(struct hd_unit *u);
 void hd_set_target_attributes(struct hd_unit *u, LLVMValueRef function);
 void hd_avoid_target_faults(struct hd_unit *u);
+void hd_widen_masks(struct hd_unit *u);
 /* Makes streamed stores visible to other threads as ordinary ones are. */
 void hd_build_stream_fence(struct hd_unit *u);
 bool hd_has_gather(const struct hd_emitter *e, bool stores);
