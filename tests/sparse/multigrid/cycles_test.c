@@ -18,7 +18,9 @@ static void coarsens_in_each_way(void **state)
     for (size_t t = 0; t < 4; t++)
         for (size_t c = 0; c < 5; c++) {
             struct model m = hermitian(value_types[t]), flow = convection(value_types[t]);
-            hd_solver *solver = assert_solves(&m, value_types[t], "cg", coarsenings[c], 24);
+            char deep[64]; /* a GPU would stop at the second level */
+            snprintf(deep, sizeof deep, "%s coarsest=64", coarsenings[c]);
+            hd_solver *solver = assert_solves(&m, value_types[t], "cg", deep, 24);
             assert_reports(solver, c ? strchr(coarsenings[c], '=') + 1 : "pairwise, smoothed");
             assert_solves(&flow, value_types[t], "bicgstab", coarsenings[c], 16);
             sparse_tidy(state);

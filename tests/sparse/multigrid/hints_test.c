@@ -107,7 +107,7 @@ static void uses_the_callers_levels(void **state)
             r[l] = interpolation(type, n, 0.5, true);
             a[l] = l == 2 ? NULL : matrix_of(&coarse, type);
         }
-        hd_solver *solver = amg_for(matrix_of(&m, type), "cg", "");
+        hd_solver *solver = amg_for(matrix_of(&m, type), "cg", "coarsest=64");
         hd_solver_set_hierarchy(e, solver, 6, p, NULL, NULL);
         size_t galerkin = iterations_of(solver, &m, type);
         assert_in_range(galerkin, 1, 7);
