@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <locale.h>
 
+#include "host/support/settings.h"
+
 enum { MAX_DEPTH = 8 };
 
 /* A word: "inner." `depth` times, a key, "=" and a value. The lengths are for printf. */
@@ -55,6 +57,10 @@ static double value_of(const struct word *word, const struct hd_key *key)
         }
         return NAN;
     }
+    uint64_t bytes;
+    if (key->of_bytes && hd_whole_read(word->value, true, (uint64_t)key->most, &bytes) ==
+                             word->value + word->value_length)
+        return (double)bytes;
     char *end;
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
     double number = strtod_l(word->value, &end, plain);
@@ -168,8 +174,9 @@ static void refuse_value(hd_error *e, const struct word *word, const struct hd_k
     if (key->choices)
         hd_error_append(e, "the choices are %s", key->choices);
     else
-        hd_error_append(e, "it takes a %snumber from %g to %g", key->whole ? "whole " : "",
-                        key->least, key->most);
+        hd_error_append(e, "it takes a %snumber from %g to %g%s", key->whole ? "whole " : "",
+                        key->least, key->most,
+                        key->of_bytes ? ", which may end in k, M, G or T" : "");
 }
 
 static void check_key(hd_error *e, const struct word *word, const struct level *level)

@@ -10,7 +10,7 @@ struct hd_key {
     const char *name, *help;
     const char *choices; /* "v|w|k", the default first; NULL for a number */
     double usual, least, most;
-    bool whole;
+    bool whole, of_bytes; /* the second: k, M, G or T may follow */
 };
 
 /* Words for a nested solver or preconditioner begin with "inner.", once for each level. */

@@ -1,7 +1,6 @@
 /* Starting and stopping a runtime, and what can be asked of it. */
 #include "tasks/runtime.h"
 
-#include <errno.h>
 #include <stdarg.h>
 
 #include "base/checks.h"
@@ -142,20 +141,16 @@ enum {
 static uint64_t read_number(hd_error *e, const struct hd_setting *setting, uint64_t most,
                             bool of_bytes)
 {
-    static const char units[] = "kKmMgGtT";
-    char *end;
     if (e->code || !*setting->text)
         return 0;
-    errno = 0;
-    uint64_t number = strtoull(setting->text, &end, 10);
-    const char *unit = of_bytes && *end ? strchr(units, *end) : NULL;
-    int shift = unit ? 10 * (1 + (int)(unit - units) / 2) : 0;
-    if (errno || *setting->text == '-' || end[unit != NULL] || !number || number > most >> shift)
+    uint64_t number;
+    const char *end = hd_whole_read(setting->text, of_bytes, most, &number);
+    if (!end || *end || !number)
         hd_fail(e, HD_ERR_SETTING,
                 "the %s of a runtime cannot be '%s'; it is a number from 1 to %llu%s", setting->key,
                 setting->text, (unsigned long long)most,
                 of_bytes ? ", which may end in k, M, G or T" : "");
-    return e->code ? 0 : number << shift;
+    return e->code ? 0 : number;
 }
 
 static void make_workers(hd_error *e, hd_runtime *runtime, unsigned cpus, unsigned devices)

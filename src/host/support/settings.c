@@ -1,6 +1,8 @@
 /* Reads settings: key=value words. */
 #include "host/support/settings.h"
 
+#include <errno.h>
+
 static bool choose(struct hd_setting *setting)
 {
     size_t length = strlen(setting->text);
@@ -40,4 +42,16 @@ bool hd_settings_parse(hd_error *e, const char *what, const char *text, size_t c
         text += length;
     }
     return !e->code;
+}
+
+const char *hd_whole_read(const char *text, bool of_bytes, uint64_t most, uint64_t *number)
+{
+    static const char units[] = "kKmMgGtT";
+    char *end;
+    errno = 0;
+    uint64_t digits = strtoull(text, &end, 10);
+    const char *unit = of_bytes && *end ? strchr(units, *end) : NULL;
+    int shift = unit ? 10 * (1 + (int)(unit - units) / 2) : 0;
+    *number = digits << shift;
+    return errno || end == text || *text == '-' || digits > most >> shift ? NULL : end + !!unit;
 }

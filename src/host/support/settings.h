@@ -14,4 +14,8 @@ struct hd_setting {
 bool hd_settings_parse(hd_error *e, const char *what, const char *text, size_t count,
                        struct hd_setting *settings);
 
+/* Reads a whole number, which if it is `of_bytes` may end in k, M, G or T, in either case, for
+ * powers of 1024. Returns where it ends, or NULL if there is none or it is above `most`. */
+const char *hd_whole_read(const char *text, bool of_bytes, uint64_t most, uint64_t *number);
+
 #endif

@@ -28,8 +28,8 @@ const struct hd_key hd_solver_keys[] = {
                                .usual = 10000, .most = 1e15, .whole = true},
     [HD_KEY_PATIENCE] = {"patience", "iterations without a change that end a solve; 0: no limit",
                          .usual = 500, .most = 1e15, .whole = true},
-    [HD_KEY_MEMORY] = {"memory", "bytes that set-up may take; 0: half of the machine's",
-                       .most = 1e18, .whole = true},
+    [HD_KEY_MEMORY] = {"memory", "bytes for set-up, such as 4G; 0: half of the machine's",
+                       .most = 1e18, .whole = true, .of_bytes = true},
     {0},
 };
 

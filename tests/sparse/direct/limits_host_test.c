@@ -79,6 +79,8 @@ static void refusals(void **state)
     m = model_grid(12, 12, 12, 6, -1, -1);
     assert_refused(attempted(&m, "method=lu memory=1e7"), HD_ERR_MEMORY, "memory=");
     assert_refused(attempted(&m, "method=direct memory=2e6"), HD_ERR_MEMORY, "memory=");
+    assert_refused(attempted(&m, "memory=2M method=direct"), HD_ERR_MEMORY, "of 2 MiB");
+    assert_refused(attempted(&m, "method=direct memory=1536k"), HD_ERR_MEMORY, "of 1.5 MiB");
     m = model_grid(46341, 1, 1, 2, -1, -1);
     assert_refused(attempted(&m, "method=qr"), HD_ERR_UNSUPPORTED, "32-bit", "method=direct");
 }
