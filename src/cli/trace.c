@@ -212,6 +212,7 @@ static int run(int argc, char **argv)
 {
     struct request request = read_request(argc, argv);
     char *picture = choose_picture(&request);
+    hd_output_check_name("--svg", picture, ".svg", "SVG");
     struct hd_timeline timeline = {0};
     hd_timeline_read(&timeline, request.count, request.paths);
     hd_timeline_sum(&timeline);

@@ -159,6 +159,7 @@ class Values(Case):
             ("saxpy", "a=1 x=absent.npy y=zeros:4", 1, "No such file"),
             ("saxpy", "a=1 x=zeros:1e15 y=zeros:4", 1, "largest buffer"),
             ("saxpy", "a=1 x=zeros:4 y=zeros:4 --save a=a.npy", 2, "neither a buffer"),
+            ("saxpy", "a=1 x=zeros:4 y=zeros:4 --save y=y.txt", 2, "--save writes .npy"),
             ("saxpy", "a=1 x=zeros:4 y=zeros:4 --expect y=x.npy", 1, "float64"),
             ("saxpy", "a=1 x=zeros:4 y=zeros:4 --group 2,2", 2, "--range has 1"),
         ]:

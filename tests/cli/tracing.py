@@ -128,6 +128,7 @@ class Summary(Base):
         cut = self.write("t.json", STORED[:-50])
         self.assertIn("cut short; showing its 5 ", self.refusal("trace", cut, status=0))
         self.assertIn("replace", self.refusal("trace", cut, "--svg", "t.json", status=2))
+        self.assertIn("writes SVG", self.refusal("trace", cut, "--svg", "t.pdf", status=2))
         self.assertEqual(self.report("trace", self.write("t.json", "[]"))["records"], 0)
 
 

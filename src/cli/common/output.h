@@ -4,6 +4,11 @@
 
 #include "host/support/replace.h"
 
+/* Refuses a path whose extension is that of a well-known format, unless it fits `own`, such as
+ * ".svg" or ".@(npy|txt)". `format` is what the option writes. A NULL path passes. */
+void hd_output_check_name(const char *option, const char *path, const char *own,
+                          const char *format);
+
 struct hd_output hd_output_start(const char *path);
 void hd_output_finish(struct hd_output *output);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/trace.h"
+#include "cli/common/output.h"
 #include "cli/common/terminal.h"
 #include "cli/launch/npy.h"
 
@@ -41,6 +42,8 @@ void hd_job_take(struct hd_job_words *words, int option, const char *value)
     case 's':
     case 'e':
         add_pair(option == 's' ? &words->saved : &words->expected, "NAME=FILE.npy", value);
+        if (option == 's')
+            hd_output_check_name("--save", strchr(value, '=') + 1, ".npy", ".npy");
         break;
     case 'R':
         words->tolerance.relative = hd_cli_number("--rtol", value);

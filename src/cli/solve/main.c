@@ -92,6 +92,8 @@ static void check_outputs(const struct hd_solve_job *job)
     check_writable(job, "--plot", job->plot);
     if (job->plot && (is_same_file(job->plot, job->output) || is_same_file(job->plot, job->start)))
         hd_cli_refuse("--plot would replace x in '%s'; give it another name", job->plot);
+    hd_output_check_name("--plot", job->plot, ".svg", "SVG");
+    hd_output_check_name("--output", job->output, ".@(mtx|npy|txt|gz)", ".mtx, .npy or .txt");
 }
 
 static void read_arguments(struct hd_solve_job *job, int argc, char **argv)
