@@ -49,6 +49,12 @@ HD_API void hd_buffer_read_checked(hd_error *e, hd_queue *queue, hd_buffer *buff
 HD_API void hd_buffer_write_checked(hd_error *e, hd_queue *queue, hd_buffer *buffer,
                                     const void *host, hd_type pointee, size_t bytes);
 
+/* That check, for the macros of tasks, vectors and matrices: `call` needs `count` elements of
+ * `type` for its `what`, such as "vector". Complex values may be given as pairs of reals, but here
+ * real ones not as complex numbers. */
+HD_API void hd_host_check(hd_error *e, const char *call, const char *what, hd_type type,
+                          size_t count, hd_type pointee, size_t bytes);
+
 /* Images. Their elements are pixels. */
 
 /* For example CL_RGBA and CL_UNORM_INT8. A depth of 0 makes it 2-D, and a height of 0 too, 1-D.

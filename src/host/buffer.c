@@ -162,17 +162,26 @@ void(hd_buffer_write)(hd_error *e, hd_queue *queue, hd_buffer *buffer, const voi
     hd_memory_copy(e, queue, buffer, host);
 }
 
-static void check_host(hd_error *e, const char *call, hd_type type, size_t count, hd_type pointee,
-                       size_t bytes)
+void hd_host_check(hd_error *e, const char *call, const char *what, hd_type type, size_t count,
+                   hd_type pointee, size_t bytes)
 {
     if (!hd_type_size(type))
         return;
-    if (!hd_type_suits_pointee(type, pointee))
-        hd_fail(e, HD_ERR_TYPE, "%s: the buffer is of %s, but the host's pointer is to %s", call,
+    bool too_complex = type && type == hd_type_lane(type) && pointee != hd_type_lane(pointee);
+    if (too_complex || !hd_type_suits_pointee(type, pointee))
+        hd_fail(e, HD_ERR_TYPE, "%s: the %s is of %s, but the host's pointer is to %s", call, what,
                 hd_type_name(type), hd_type_name(pointee));
     if (bytes != SIZE_MAX && count > bytes / hd_type_size(type))
-        hd_fail(e, HD_ERR_SHAPE, "%s: the buffer has %zu elements, but the host's array only %zu",
-                call, count, bytes / hd_type_size(type));
+        hd_fail(e, HD_ERR_SHAPE, "%s: the %s has %zu elements, but the host's array only %zu", call,
+                what, count, bytes / hd_type_size(type));
+}
+
+/* A buffer of reals may hold a kernel's float2 or double2, and so complex numbers. */
+static void check_host(hd_error *e, const char *call, hd_type type, size_t count, hd_type pointee,
+                       size_t bytes)
+{
+    hd_host_check(e, call, "buffer", type, count, hd_type_lane(pointee) == type ? type : pointee,
+                  bytes);
 }
 
 hd_buffer *hd_buffer_new_checked(hd_error *e, hd_context *context, hd_type type, size_t count,

@@ -44,7 +44,7 @@ hd_type hd_type_lane(hd_type type)
 bool hd_type_suits_pointee(hd_type type, hd_type pointee)
 {
     hd_type lane = hd_type_lane(type);
-    size_t size = hd_type_size(pointee);
+    size_t size = hd_type_size(hd_type_lane(pointee));
     return !lane || size <= 1 ||
            (size == hd_type_size(lane) && (pointee >= HD_F32) == (lane >= HD_F32));
 }

@@ -73,9 +73,9 @@ static void making_matrices(void **state)
     refused("2147483647", hd_matrix_from_triplets(e, HD_F64, 1, many, 1, index, index, value));
     refused("2147483647",
             hd_matrix_from_bsr(e, HD_F64, many / 4, 1, 4, (int64_t[]){0}, index, value));
-    refused("2147483647", hd_matrix_from_ell(e, HD_F64, many, 1, 1, index, value));
+    refused("2147483647", (hd_matrix_from_ell)(e, HD_F64, many, 1, 1, index, value));
     refused("2147483647", hd_matrix_from_dia(e, HD_F64, many, many, 1, index, value));
-    refused("2147483647", hd_matrix_from_dense(e, HD_F64, many, 1, value));
+    refused("2147483647", (hd_matrix_from_dense)(e, HD_F64, many, 1, value));
     refused("2147483647",
             hd_matrix_from_stencil(e, HD_F64, 2, (size_t[]){many / 2, 2}, 1, index, value));
 }

@@ -84,6 +84,28 @@ class Examples(unittest.TestCase):
         call("cc", "-std=c11", "heat.c", "-o", self.folder / "heat", *sparse, *flags)
         self.check_sparse_program(self.folder)
 
+    def test_value_types_in_cpp(self) -> None:
+        source = b"""
+            #include <complex>
+            #include <heddle/sparse.h>
+            #include <vector>
+            template <class T> void make(hd_type type) {
+                hd_error e = {};
+                std::vector<T> values(2);
+                hd_release(hd_vector_new(&e, type, 1, values.data()));
+                hd_release(hd_vector_new(&e, type, 1, nullptr));
+                printf("%d", e.code == HD_ERR_TYPE);
+            }
+            int main() {
+                make<std::complex<double>>(HD_C64), make<std::complex<float>>(HD_C32);
+                make<double>(HD_C64), make<float>(HD_F64);
+                make<std::complex<float>>(HD_C64), make<std::complex<double>>(HD_F64);
+            }"""
+        flags = call("pkg-config", "--cflags", "--libs", "heddle-sparse").decode() + FLAGS
+        program = self.folder / "types"
+        call("c++", "-std=c++17", "-xc++", "-", "-o", program, *shlex.split(flags), given=source)
+        self.assertEqual(call(program), b"000111")
+
     def test_through_cmake(self) -> None:
         place = self.folder / "cmake"
         flags = [f"-DCMAKE_{language}_FLAGS={FLAGS}" for language in ("C", "CXX")]

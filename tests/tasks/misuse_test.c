@@ -180,6 +180,35 @@ static void shapes(void **state)
     assert_refused(hd_data_partition(e, csr, 1, 2, 0), HD_ERR_SHAPE, "by rows");
 }
 
+static void memory_of_another_type_or_too_short(void **state)
+{
+    (void)state;
+    static float x[22];
+    const int64_t row_start[] = {0, 1};
+    const int32_t column[] = {0};
+    start("workers=1");
+    assert_refused(hd_data_variable(e, runtime, HD_I32, x), HD_ERR_TYPE, "of int", "to float");
+    assert_refused(hd_data_vector(e, runtime, HD_F64, 2, x), HD_ERR_TYPE, "hd_data_vector",
+                   "of double", "to float");
+    assert_refused(hd_data_matrix(e, runtime, HD_F64, 2, 2, 0, x), HD_ERR_TYPE, "to float");
+    assert_refused(hd_data_block(e, runtime, HD_C64, 1, 1, 1, 0, 0, x), HD_ERR_TYPE, "to float");
+    assert_refused(hd_data_csr(e, runtime, HD_F64, 1, 1, row_start, column, x), HD_ERR_TYPE,
+                   "to float");
+    assert_refused(hd_data_vector(e, runtime, HD_F32, 23, x), HD_ERR_SHAPE, "23", "only 22");
+    assert_refused(hd_data_matrix(e, runtime, HD_F32, 3, 3, 10, x), HD_ERR_SHAPE, "23", "only 22");
+    assert_refused(hd_data_block(e, runtime, HD_F32, 3, 2, 2, 4, 16, x), HD_ERR_SHAPE, "23",
+                   "only 22");
+    assert_refused(hd_data_block(e, runtime, HD_F32, 2, 3, 4, 0, 0, x), HD_ERR_SHAPE, "24",
+                   "only 22");
+    /* The last column and layer need no padding. */
+    hd_release(hd_data_matrix(e, runtime, HD_F32, 2, 3, 10, x));
+    assert_waits();
+    hd_release(hd_data_block(e, runtime, HD_F32, 2, 2, 2, 4, 16, x));
+    assert_waits();
+    hd_release(hd_data_vector(e, runtime, HD_U32, 22, (void *)x));
+    assert_waits();
+}
+
 /* A registration is refused exactly if it shares a byte with a live one. */
 static void overlapping_registrations(void **state)
 {
@@ -509,6 +538,7 @@ int main(int argc, char **argv)
         HOST_TEST(data_without_contents),
         HOST_TEST(partitions),
         HOST_TEST(shapes),
+        HOST_TEST(memory_of_another_type_or_too_short),
         HOST_TEST(overlapping_registrations),
         HOST_TEST(values_that_a_kernel_cannot_take),
         HOST_TEST(values_that_a_function_misreads),

@@ -53,6 +53,9 @@ constexpr hd_type hd_type_of(const void *) { return HD_BYTES; }
 
 template <hd_type type> struct hd_type_tag { static constexpr hd_type value = type; };
 template <class T> hd_type_tag<hd_type_of(static_cast<const T *>(nullptr))> hd_pointee_of(const T *);
+/* These two find std::complex without its large header. */
+template <template <class> class T> auto hd_pointee_of(const T<float> *p) -> decltype(void(p->imag()), hd_type_tag<HD_C32>());
+template <template <class> class T> auto hd_pointee_of(const T<double> *p) -> decltype(void(p->imag()), hd_type_tag<HD_C64>());
 hd_type_tag<HD_BYTES> hd_pointee_of(...);
 
 #define HD_ARG(x) hd_arg_of(x)
@@ -82,6 +85,7 @@ static inline hd_arg hd_arg_of_arg(hd_arg x) { return x; }
              default: HD_BYTES)
 #define HD_POINTEE(pointer)                                                                        \
     _Generic(pointer, HD_NUMBER_TYPES(HD_SCALAR_POINTEE) HD_VECTOR_TYPES(HD_VECTOR_POINTEE)        \
+             HD_VECTOR_POINTEE(float _Complex, HD_C32) HD_VECTOR_POINTEE(double _Complex, HD_C64)  \
              default: HD_BYTES)
 #define HD_ARRAY_OF(...) ((const hd_arg[]){__VA_ARGS__})
 #endif
@@ -89,6 +93,33 @@ static inline hd_arg hd_arg_of_arg(hd_arg x) { return x; }
 
 /* A pointer, which is evaluated once, what it points to, and the most bytes that can follow it. */
 #define HD_HOST(pointer) pointer, HD_POINTEE(pointer), __builtin_object_size(pointer, 0)
+
+/* The same after other arrays. The preprocessor cuts a compound literal at its commas, so more than
+ * one piece may begin inside an earlier argument, and is passed on with nothing known. */
+#define HD_HOST_LAST(...)                                                                          \
+    HD_SECOND(HD_SECOND(__VA_ARGS__, HD_IF_ALONE, ~)(), HD_HOST_PIECES, ~)(__VA_ARGS__)
+#define HD_IF_ALONE() ~, HD_HOST_ALONE
+#define HD_HOST_ALONE(pointer) HD_HOST((pointer))
+#define HD_HOST_PIECES(...) __VA_ARGS__, HD_BYTES, SIZE_MAX
+#define HD_SECOND(...) HD_SECOND_EXPANDED(__VA_ARGS__)
+#define HD_SECOND_EXPANDED(first, second, ...) second
+
+/* Defines name_checked, which takes an hd_error, then `parameters`, which end in `host`, and then
+ * the rest of HD_HOST. It makes the call even after a refusal, as collective calls need. A `count`
+ * of 0 leaves the length unchecked. */
+#define HD_CHECKED(result, name, parameters, arguments, what, type, count)                         \
+    HD_CHECKED_AS(result, return, name, parameters, arguments, what, type, count)
+#define HD_CHECKED_VOID(name, parameters, arguments, what, type, count)                            \
+    HD_CHECKED_AS(void, (void), name, parameters, arguments, what, type, count)
+#define HD_CHECKED_AS(result, finish, name, parameters, arguments, what, type, count)              \
+    static inline result name##_checked(hd_error *e, HD_OPEN parameters, hd_type pointee,          \
+                                        size_t bytes)                                              \
+    {                                                                                              \
+        if (host && (bytes != SIZE_MAX || (pointee != HD_BYTES && pointee != (type))))             \
+            hd_host_check(e, #name, what, type, count, pointee, bytes);                            \
+        finish(name)(e, HD_OPEN arguments, host);                                                  \
+    }
+#define HD_OPEN(...) __VA_ARGS__
 
 /* HD_ARGS(a, b) is the two last arguments of an _array call: 2, and an array of hd_arg. */
 #define HD_ARGS(...) HD_ARGS_COUNTED(HD_COUNT_OF(__VA_ARGS__), __VA_ARGS__)

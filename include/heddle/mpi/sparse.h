@@ -29,4 +29,19 @@ HD_API hd_matrix *hd_matrix_from_csr_mpi(hd_error *e, MPI_Comm comm, hd_type typ
 HD_API hd_matrix *hd_matrix_load_mpi(hd_error *e, MPI_Comm comm, const char *path, hd_type type,
                                      const char *settings, hd_vector **b);
 
+/* What the macros are made of */
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow" /* the caller may have globals of these names */
+/* clang-format off */
+HD_CHECKED(hd_matrix *, hd_matrix_from_csr_mpi, (MPI_Comm comm, hd_type type, size_t rows,
+    const int64_t *row_start, const int64_t *column, const void *host),
+    (comm, type, rows, row_start, column), "matrix", type, 0)
+/* clang-format on */
+#pragma GCC diagnostic pop
+
+#define hd_matrix_from_csr_mpi(e, comm, type, rows, row_start, column, ...)                        \
+    hd_matrix_from_csr_mpi_checked(e, comm, type, rows, row_start, column,                         \
+                                   HD_HOST_LAST(__VA_ARGS__))
+
 #endif

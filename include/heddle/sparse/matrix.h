@@ -137,4 +137,68 @@ HD_API hd_matrix *hd_matrix_from_conversion(hd_error *e, const hd_matrix *a, hd_
 HD_API hd_matrix *hd_matrix_from_diagonal(hd_error *e, const hd_vector *diagonal);
 HD_API hd_vector *hd_vector_from_diagonal(hd_error *e, const hd_matrix *a);
 
+/* The calls that take `value` or `weight` are also macros, which check its type as hd_vector_new
+ * does, and its length where the sizes alone give it. A call that takes index arrays too is not
+ * checked if one of its arrays is a compound literal of several elements. */
+
+/* What the macros are made of */
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow" /* the caller may have globals of these names */
+/* clang-format off */
+HD_CHECKED(hd_matrix *, hd_matrix_from_csr, (hd_type type, size_t rows, size_t cols,
+    const int64_t *row_start, const int32_t *column, const void *host),
+    (type, rows, cols, row_start, column), "matrix", type, 0)
+HD_CHECKED(hd_matrix *, hd_matrix_from_triplets, (hd_type type, size_t rows, size_t cols,
+    size_t entries, const int32_t *row, const int32_t *column, const void *host),
+    (type, rows, cols, entries, row, column), "matrix", type, entries)
+HD_CHECKED(hd_matrix *, hd_matrix_from_bsr, (hd_type type, size_t block_rows, size_t block_cols,
+    size_t block, const int64_t *row_start, const int32_t *column, const void *host),
+    (type, block_rows, block_cols, block, row_start, column), "matrix", type, 0)
+HD_CHECKED(hd_matrix *, hd_matrix_from_ell, (hd_type type, size_t rows, size_t cols, size_t width,
+    const int32_t *column, const void *host), (type, rows, cols, width, column), "matrix", type,
+    rows * width)
+HD_CHECKED(hd_matrix *, hd_matrix_from_dia, (hd_type type, size_t rows, size_t cols,
+    size_t diagonals, const int32_t *offset, const void *host),
+    (type, rows, cols, diagonals, offset), "matrix", type, 0)
+HD_CHECKED(hd_matrix *, hd_matrix_from_dense, (hd_type type, size_t rows, size_t cols,
+    const void *host), (type, rows, cols), "matrix", type, rows * cols)
+HD_CHECKED(hd_matrix *, hd_matrix_from_stencil, (hd_type type, unsigned dimensions,
+    const size_t *grid, size_t points, const int32_t *offset, const void *host),
+    (type, dimensions, grid, points, offset), "stencil", type, points)
+HD_CHECKED_VOID(hd_matrix_set_values, (hd_matrix *a, const void *host), (a), "matrix",
+    hd_matrix_type(a), 0)
+HD_CHECKED_VOID(hd_matrix_get_csr, (const hd_matrix *a, int64_t *row_start, int32_t *column,
+    void *host), (a, row_start, column), "matrix", hd_matrix_type(a), hd_matrix_entries(a))
+HD_CHECKED_VOID(hd_matrix_get_triplets, (const hd_matrix *a, int32_t *row, int32_t *column,
+    void *host), (a, row, column), "matrix", hd_matrix_type(a), hd_matrix_entries(a))
+HD_CHECKED_VOID(hd_matrix_get_dense, (const hd_matrix *a, void *host), (a), "matrix",
+    hd_matrix_type(a), hd_matrix_rows(a) * hd_matrix_cols(a))
+/* clang-format on */
+#pragma GCC diagnostic pop
+
+#define hd_matrix_from_csr(e, type, rows, cols, row_start, column, ...)                            \
+    hd_matrix_from_csr_checked(e, type, rows, cols, row_start, column, HD_HOST_LAST(__VA_ARGS__))
+#define hd_matrix_from_triplets(e, type, rows, cols, entries, row, column, ...)                    \
+    hd_matrix_from_triplets_checked(e, type, rows, cols, entries, row, column,                     \
+                                    HD_HOST_LAST(__VA_ARGS__))
+#define hd_matrix_from_bsr(e, type, block_rows, block_cols, block, row_start, column, ...)         \
+    hd_matrix_from_bsr_checked(e, type, block_rows, block_cols, block, row_start, column,          \
+                               HD_HOST_LAST(__VA_ARGS__))
+#define hd_matrix_from_ell(e, type, rows, cols, width, column, ...)                                \
+    hd_matrix_from_ell_checked(e, type, rows, cols, width, column, HD_HOST_LAST(__VA_ARGS__))
+#define hd_matrix_from_dia(e, type, rows, cols, diagonals, offset, ...)                            \
+    hd_matrix_from_dia_checked(e, type, rows, cols, diagonals, offset, HD_HOST_LAST(__VA_ARGS__))
+#define hd_matrix_from_dense(e, type, rows, cols, ...)                                             \
+    hd_matrix_from_dense_checked(e, type, rows, cols, HD_HOST((__VA_ARGS__)))
+#define hd_matrix_from_stencil(e, type, dimensions, grid, points, offset, ...)                     \
+    hd_matrix_from_stencil_checked(e, type, dimensions, grid, points, offset,                      \
+                                   HD_HOST_LAST(__VA_ARGS__))
+#define hd_matrix_set_values(e, a, ...) hd_matrix_set_values_checked(e, a, HD_HOST((__VA_ARGS__)))
+#define hd_matrix_get_csr(e, a, row_start, column, ...)                                            \
+    hd_matrix_get_csr_checked(e, a, row_start, column, HD_HOST_LAST(__VA_ARGS__))
+#define hd_matrix_get_triplets(e, a, row, column, ...)                                             \
+    hd_matrix_get_triplets_checked(e, a, row, column, HD_HOST_LAST(__VA_ARGS__))
+#define hd_matrix_get_dense(e, a, ...) hd_matrix_get_dense_checked(e, a, HD_HOST((__VA_ARGS__)))
+
 #endif

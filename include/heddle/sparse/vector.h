@@ -6,7 +6,7 @@
 #ifndef HEDDLE_SPARSE_VECTOR_H
 #define HEDDLE_SPARSE_VECTOR_H
 
-#include <heddle/base.h>
+#include <heddle/memory.h>
 
 typedef struct hd_vector hd_vector;
 
@@ -97,5 +97,39 @@ HD_API double hd_vector_norm(hd_error *e, const hd_vector *v);
 HD_API hd_scalar hd_vector_sum(hd_error *e, const hd_vector *v);
 HD_API double hd_vector_norm_1(hd_error *e, const hd_vector *v);
 HD_API double hd_vector_norm_max(hd_error *e, const hd_vector *v, size_t *index);
+
+/* The calls that take `host` are also macros, which check its type and length as hd_buffer_new
+ * does. Complex values may be C's, std::complex or pairs of reals. */
+
+/* What the macros are made of */
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow" /* the caller may have globals of these names */
+/* clang-format off */
+HD_CHECKED(hd_vector *, hd_vector_new, (hd_type type, size_t length, const void *host),
+    (type, length), "vector", type, length)
+HD_CHECKED(hd_vector *, hd_vector_new_on, (hd_context *context, hd_type type, size_t length,
+    const void *host), (context, type, length), "vector", type, length)
+HD_CHECKED_VOID(hd_vector_read, (const hd_vector *v, void *host), (v), "vector", hd_vector_type(v),
+    hd_vector_length(v))
+HD_CHECKED_VOID(hd_vector_write, (hd_vector *v, const void *host), (v), "vector", hd_vector_type(v),
+    hd_vector_length(v))
+HD_CHECKED_VOID(hd_vector_read_part, (const hd_vector *v, size_t first, size_t count, void *host),
+    (v, first, count), "part", hd_vector_type(v), count)
+HD_CHECKED_VOID(hd_vector_write_part, (hd_vector *v, size_t first, size_t count, const void *host),
+    (v, first, count), "part", hd_vector_type(v), count)
+/* clang-format on */
+#pragma GCC diagnostic pop
+
+#define hd_vector_new(e, type, length, ...)                                                        \
+    hd_vector_new_checked(e, type, length, HD_HOST((__VA_ARGS__)))
+#define hd_vector_new_on(e, context, type, length, ...)                                            \
+    hd_vector_new_on_checked(e, context, type, length, HD_HOST((__VA_ARGS__)))
+#define hd_vector_read(e, v, ...) hd_vector_read_checked(e, v, HD_HOST((__VA_ARGS__)))
+#define hd_vector_write(e, v, ...) hd_vector_write_checked(e, v, HD_HOST((__VA_ARGS__)))
+#define hd_vector_read_part(e, v, first, count, ...)                                               \
+    hd_vector_read_part_checked(e, v, first, count, HD_HOST((__VA_ARGS__)))
+#define hd_vector_write_part(e, v, first, count, ...)                                              \
+    hd_vector_write_part_checked(e, v, first, count, HD_HOST((__VA_ARGS__)))
 
 #endif

@@ -6,7 +6,7 @@
 #ifndef HEDDLE_TASKS_DATA_H
 #define HEDDLE_TASKS_DATA_H
 
-#include <heddle/base.h>
+#include <heddle/memory.h>
 
 /* Each is also a macro that gives a handle to a task: HD_READ(data). */
 typedef enum hd_mode {
@@ -105,5 +105,52 @@ HD_API void hd_data_invalidate(hd_error *e, hd_data *data);
 
 /* Starts a copy to a worker's memory, as soon as earlier tasks have written the data. */
 HD_API void hd_data_prefetch(hd_error *e, hd_data *data, size_t worker);
+
+/* The constructors that take an hd_type are also macros, which check the memory's type and length
+ * as hd_buffer_new does. hd_data_csr checks only the type, and nothing if one of its arrays is a
+ * compound literal of several elements. */
+
+/* What the macros are made of */
+
+/* The elements from a block's first to its last. */
+static inline size_t hd_data_span(size_t rows, size_t cols, size_t layers, size_t stride,
+                                  size_t layer_stride)
+{
+    stride = stride ? stride : rows;
+    layer_stride = layer_stride ? layer_stride : stride * cols;
+    return rows && cols && layers ? rows + (cols - 1) * stride + (layers - 1) * layer_stride : 0;
+}
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow" /* the caller may have globals of these names */
+/* clang-format off */
+HD_CHECKED(hd_data *, hd_data_variable, (hd_runtime *runtime, hd_type type, void *host),
+    (runtime, type), "data", type, 1)
+HD_CHECKED(hd_data *, hd_data_vector, (hd_runtime *runtime, hd_type type, size_t count, void *host),
+    (runtime, type, count), "data", type, count)
+HD_CHECKED(hd_data *, hd_data_matrix, (hd_runtime *runtime, hd_type type, size_t rows, size_t cols,
+    size_t stride, void *host), (runtime, type, rows, cols, stride), "data", type,
+    hd_data_span(rows, cols, 1, stride, 0))
+HD_CHECKED(hd_data *, hd_data_block, (hd_runtime *runtime, hd_type type, size_t rows, size_t cols,
+    size_t layers, size_t stride, size_t layer_stride, void *host),
+    (runtime, type, rows, cols, layers, stride, layer_stride), "data", type,
+    hd_data_span(rows, cols, layers, stride, layer_stride))
+HD_CHECKED(hd_data *, hd_data_csr, (hd_runtime *runtime, hd_type type, size_t rows, size_t cols,
+    const int64_t *row_start, const int32_t *column, void *host),
+    (runtime, type, rows, cols, row_start, column), "data", type, 0)
+/* clang-format on */
+#pragma GCC diagnostic pop
+
+#define hd_data_variable(e, runtime, type, ...)                                                    \
+    hd_data_variable_checked(e, runtime, type, HD_HOST((__VA_ARGS__)))
+#define hd_data_vector(e, runtime, type, count, ...)                                               \
+    hd_data_vector_checked(e, runtime, type, count, HD_HOST((__VA_ARGS__)))
+#define hd_data_matrix(e, runtime, type, rows, cols, stride, ...)                                  \
+    hd_data_matrix_checked(e, runtime, type, rows, cols, stride, HD_HOST((__VA_ARGS__)))
+#define hd_data_block(e, runtime, type, rows, cols, layers, stride, layer_stride, ...)             \
+    hd_data_block_checked(e, runtime, type, rows, cols, layers, stride, layer_stride,              \
+                          HD_HOST((__VA_ARGS__)))
+#define hd_data_csr(e, runtime, type, rows, cols, row_start, column, ...)                          \
+    hd_data_csr_checked(e, runtime, type, rows, cols, row_start, column, HD_HOST_LAST(__VA_ARGS__))
 
 #endif

@@ -21,5 +21,6 @@ hd_matrix *hd_solve_generate(hd_error *e, const struct hd_solve_job *job,
 {
     (void)job;
     size_t grid[] = {s->side, s->side, s->side};
-    return hd_matrix_from_stencil(e, s->type, s->dimensions, grid, s->points, s->offset, s->weight);
+    return hd_matrix_from_stencil(e, s->type, s->dimensions, grid, s->points, s->offset,
+                                  (const void *)s->weight);
 }

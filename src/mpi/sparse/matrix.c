@@ -42,9 +42,9 @@ static void partition(hd_error *e, int32_t nodes, const int64_t *start, const in
 static hd_partitioner *const partition = NULL;
 #endif
 
-hd_matrix *hd_matrix_from_csr_mpi(hd_error *e, MPI_Comm comm, hd_type type, size_t rows,
-                                  const int64_t *row_start, const int64_t *column,
-                                  const void *value)
+hd_matrix *(hd_matrix_from_csr_mpi)(hd_error * e, MPI_Comm comm, hd_type type, size_t rows,
+                                    const int64_t *row_start, const int64_t *column,
+                                    const void *value)
 {
     hd_team *team = hd_team_new(e, comm);
     hd_matrix *a =

@@ -51,7 +51,7 @@ static void add_values(hd_matrix *a, const void *value)
                                                       : ((const float *)value)[k * parts + part];
 }
 
-void hd_matrix_set_values(hd_error *e, hd_matrix *a, const void *value)
+void(hd_matrix_set_values)(hd_error *e, hd_matrix *a, const void *value)
 {
     if (!hd_given(e, a, "matrix"))
         return;
@@ -145,9 +145,9 @@ static hd_matrix *assemble(hd_error *e, hd_type type, size_t rows, size_t cols, 
     return a;
 }
 
-hd_matrix *hd_matrix_from_triplets(hd_error *e, hd_type type, size_t rows, size_t cols,
-                                   size_t entries, const int32_t *row, const int32_t *column,
-                                   const void *value)
+hd_matrix *(hd_matrix_from_triplets)(hd_error * e, hd_type type, size_t rows, size_t cols,
+                                     size_t entries, const int32_t *row, const int32_t *column,
+                                     const void *value)
 {
     hd_matrix_check_shape(e, type, rows, cols);
     check_indices(e, "row", entries, row, 0, rows);
@@ -174,8 +174,8 @@ static bool rows_ascend(size_t rows, const int64_t *start, const int32_t *column
     return ascend;
 }
 
-hd_matrix *hd_matrix_from_csr(hd_error *e, hd_type type, size_t rows, size_t cols,
-                              const int64_t *row_start, const int32_t *column, const void *value)
+hd_matrix *(hd_matrix_from_csr)(hd_error * e, hd_type type, size_t rows, size_t cols,
+                                const int64_t *row_start, const int32_t *column, const void *value)
 {
     if (!hd_matrix_check_shape(e, type, rows, cols) || !hd_check_starts(e, rows, row_start))
         return NULL;
@@ -193,9 +193,9 @@ hd_matrix *hd_matrix_from_csr(hd_error *e, hd_type type, size_t rows, size_t col
     return hd_matrix_adopt(e, NULL, type, &csr, HD_KEEP_CSR);
 }
 
-hd_matrix *hd_matrix_from_bsr(hd_error *e, hd_type type, size_t block_rows, size_t block_cols,
-                              size_t block, const int64_t *row_start, const int32_t *column,
-                              const void *value)
+hd_matrix *(hd_matrix_from_bsr)(hd_error * e, hd_type type, size_t block_rows, size_t block_cols,
+                                size_t block, const int64_t *row_start, const int32_t *column,
+                                const void *value)
 {
     if (!block || block > INT32_MAX)
         hd_fail(e, HD_ERR_SHAPE, "a block cannot have %zu rows", block);
@@ -226,8 +226,8 @@ static struct listing list_by_columns(hd_error *e, hd_type type, size_t rows, si
     return list;
 }
 
-hd_matrix *hd_matrix_from_ell(hd_error *e, hd_type type, size_t rows, size_t cols, size_t width,
-                              const int32_t *column, const void *value)
+hd_matrix *(hd_matrix_from_ell)(hd_error * e, hd_type type, size_t rows, size_t cols, size_t width,
+                                const int32_t *column, const void *value)
 {
     struct listing list = list_by_columns(e, type, rows, cols, width);
     if (check_indices(e, "column", list.count, column, -1, cols))
@@ -235,8 +235,8 @@ hd_matrix *hd_matrix_from_ell(hd_error *e, hd_type type, size_t rows, size_t col
     return assemble_list(e, type, rows, cols, list, value);
 }
 
-hd_matrix *hd_matrix_from_dia(hd_error *e, hd_type type, size_t rows, size_t cols, size_t diagonals,
-                              const int32_t *offset, const void *value)
+hd_matrix *(hd_matrix_from_dia)(hd_error * e, hd_type type, size_t rows, size_t cols,
+                                size_t diagonals, const int32_t *offset, const void *value)
 {
     if (diagonals)
         hd_given(e, offset, "array of offsets");
@@ -248,8 +248,8 @@ hd_matrix *hd_matrix_from_dia(hd_error *e, hd_type type, size_t rows, size_t col
     return assemble_list(e, type, rows, cols, list, value);
 }
 
-hd_matrix *hd_matrix_from_dense(hd_error *e, hd_type type, size_t rows, size_t cols,
-                                const void *value)
+hd_matrix *(hd_matrix_from_dense)(hd_error * e, hd_type type, size_t rows, size_t cols,
+                                  const void *value)
 {
     struct listing list = list_by_columns(e, type, rows, cols, cols);
     for (size_t at = 0; at < list.count; at++)
@@ -262,8 +262,8 @@ static const struct hd_csr *entries_to_copy(hd_error *e, const hd_matrix *a)
     return hd_given(e, a, "matrix") ? hd_matrix_csr(e, a, "a copy") : NULL;
 }
 
-void hd_matrix_get_csr(hd_error *e, const hd_matrix *a, int64_t *row_start, int32_t *column,
-                       void *value)
+void(hd_matrix_get_csr)(hd_error *e, const hd_matrix *a, int64_t *row_start, int32_t *column,
+                        void *value)
 {
     const struct hd_csr *csr = entries_to_copy(e, a);
     if (csr && row_start)
@@ -288,8 +288,8 @@ size_t hd_matrix_nonzeros(hd_error *e, const hd_matrix *a)
     return count;
 }
 
-void hd_matrix_get_triplets(hd_error *e, const hd_matrix *a, int32_t *row, int32_t *column,
-                            void *value)
+void(hd_matrix_get_triplets)(hd_error *e, const hd_matrix *a, int32_t *row, int32_t *column,
+                             void *value)
 {
     hd_matrix_get_csr(e, a, NULL, column, value);
     for (size_t i = 0; !e->code && row && i < a->rows; i++)
@@ -297,7 +297,7 @@ void hd_matrix_get_triplets(hd_error *e, const hd_matrix *a, int32_t *row, int32
             row[k] = (int32_t)i;
 }
 
-void hd_matrix_get_dense(hd_error *e, const hd_matrix *a, void *value)
+void(hd_matrix_get_dense)(hd_error *e, const hd_matrix *a, void *value)
 {
     const struct hd_csr *csr = entries_to_copy(e, a);
     if (!csr || !has_values(e, a->rows * a->cols, value))

@@ -22,9 +22,9 @@ static size_t count_entries(const struct hd_stencil *s)
     return entries;
 }
 
-hd_matrix *hd_matrix_from_stencil(hd_error *e, hd_type type, unsigned dimensions,
-                                  const size_t *grid, size_t points, const int32_t *offset,
-                                  const void *weight)
+hd_matrix *(hd_matrix_from_stencil)(hd_error * e, hd_type type, unsigned dimensions,
+                                    const size_t *grid, size_t points, const int32_t *offset,
+                                    const void *weight)
 {
     enum { MOST_POINTS = 4096 };
     if (dimensions < 1 || dimensions > 3)

@@ -52,8 +52,8 @@ static hd_vector *create(hd_error *e, hd_context *context, hd_type type, size_t 
     return hd_unless_failed(e, v);
 }
 
-hd_vector *hd_vector_new_on(hd_error *e, hd_context *context, hd_type type, size_t length,
-                            const void *host)
+hd_vector *(hd_vector_new_on)(hd_error * e, hd_context *context, hd_type type, size_t length,
+                              const void *host)
 {
     hd_vector *v = create(e, context, type, length);
     if (host)
@@ -63,7 +63,7 @@ hd_vector *hd_vector_new_on(hd_error *e, hd_context *context, hd_type type, size
     return hd_unless_failed(e, v);
 }
 
-hd_vector *hd_vector_new(hd_error *e, hd_type type, size_t length, const void *host)
+hd_vector *(hd_vector_new)(hd_error * e, hd_type type, size_t length, const void *host)
 {
     return hd_vector_new_on(e, NULL, type, length, host);
 }
@@ -211,24 +211,24 @@ static bool has_part(hd_error *e, const hd_vector *v, size_t first, size_t count
     return !e->code && count;
 }
 
-void hd_vector_read_part(hd_error *e, const hd_vector *v, size_t first, size_t count, void *host)
+void(hd_vector_read_part)(hd_error *e, const hd_vector *v, size_t first, size_t count, void *host)
 {
     if (has_part(e, v, first, count) && hd_given(e, host, "host array"))
         hd_backend_of(v->place)->read(e, v, first, count, host, NULL);
 }
 
-void hd_vector_write_part(hd_error *e, hd_vector *v, size_t first, size_t count, const void *host)
+void(hd_vector_write_part)(hd_error *e, hd_vector *v, size_t first, size_t count, const void *host)
 {
     if (has_part(e, v, first, count) && hd_given(e, host, "host array"))
         hd_backend_of(v->place)->write(e, v, first, count, host, NULL);
 }
 
-void hd_vector_read(hd_error *e, const hd_vector *v, void *host)
+void(hd_vector_read)(hd_error *e, const hd_vector *v, void *host)
 {
     hd_vector_read_part(e, v, 0, hd_vector_length(v), host);
 }
 
-void hd_vector_write(hd_error *e, hd_vector *v, const void *host)
+void(hd_vector_write)(hd_error *e, hd_vector *v, const void *host)
 {
     hd_vector_write_part(e, v, 0, hd_vector_length(v), host);
 }

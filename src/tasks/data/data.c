@@ -125,8 +125,8 @@ static bool check_view(hd_error *e, hd_view *view)
     return !e->code;
 }
 
-hd_data *hd_data_block(hd_error *e, hd_runtime *runtime, hd_type type, size_t rows, size_t cols,
-                       size_t layers, size_t stride, size_t layer_stride, void *host)
+hd_data *(hd_data_block)(hd_error * e, hd_runtime *runtime, hd_type type, size_t rows, size_t cols,
+                         size_t layers, size_t stride, size_t layer_stride, void *host)
 {
     hd_view view = {host, rows, cols, stride, layers, layer_stride, type};
     if (!hd_given(e, runtime, "runtime") || !check_view(e, &view))
@@ -134,18 +134,18 @@ hd_data *hd_data_block(hd_error *e, hd_runtime *runtime, hd_type type, size_t ro
     return publish(e, hd_data_inner(e, runtime, HD_ARRAY, view));
 }
 
-hd_data *hd_data_matrix(hd_error *e, hd_runtime *runtime, hd_type type, size_t rows, size_t cols,
-                        size_t stride, void *host)
+hd_data *(hd_data_matrix)(hd_error * e, hd_runtime *runtime, hd_type type, size_t rows, size_t cols,
+                          size_t stride, void *host)
 {
     return hd_data_block(e, runtime, type, rows, cols, 1, stride, 0, host);
 }
 
-hd_data *hd_data_vector(hd_error *e, hd_runtime *runtime, hd_type type, size_t count, void *host)
+hd_data *(hd_data_vector)(hd_error * e, hd_runtime *runtime, hd_type type, size_t count, void *host)
 {
     return hd_data_block(e, runtime, type, count, 1, 1, 0, 0, host);
 }
 
-hd_data *hd_data_variable(hd_error *e, hd_runtime *runtime, hd_type type, void *host)
+hd_data *(hd_data_variable)(hd_error * e, hd_runtime *runtime, hd_type type, void *host)
 {
     return hd_data_vector(e, runtime, type, 1, host);
 }
@@ -174,8 +174,8 @@ static bool check_csr(hd_error *e, size_t rows, size_t cols, const int64_t *row_
     return !e->code;
 }
 
-hd_data *hd_data_csr(hd_error *e, hd_runtime *runtime, hd_type type, size_t rows, size_t cols,
-                     const int64_t *row_start, const int32_t *column, void *value)
+hd_data *(hd_data_csr)(hd_error * e, hd_runtime *runtime, hd_type type, size_t rows, size_t cols,
+                       const int64_t *row_start, const int32_t *column, void *value)
 {
     if (!hd_given(e, runtime, "runtime") || !check_csr(e, rows, cols, row_start, column))
         return NULL;

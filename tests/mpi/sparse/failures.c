@@ -58,6 +58,9 @@ static void bad_rows_fail_everywhere(void)
     check_error(&e, HD_ERR_SHAPE, "on rank 1: column[0] is 1099511627776");
     column = rank;
     hd_matrix_from_csr_mpi(&e, comm, rank ? HD_F64 : HD_F32, 1, row_start, &column, &value);
+    check(e.code == HD_ERR_TYPE && strstr(e.message, "pointer is to double"), "%s", e.message);
+    hd_error_clear(&e);
+    hd_matrix_from_csr_mpi(&e, comm, rank ? HD_F64 : HD_F32, 1, row_start, &column, (void *)&value);
     check_error(&e, HD_ERR_TYPE, "different value types");
     hd_matrix_from_csr_mpi(&e, comm, HD_F64, 1, row_start, &column, rank == 1 ? NULL : &value);
     check_error(&e, HD_ERR_ARGUMENT, "on rank 1: the array of values is NULL");

@@ -205,7 +205,7 @@ static void refusals(void **state)
     assert_refused(hd_matrix_from_triplets(e, HD_F64, 3, 3, 1, (int32_t[]){-1}, j, v), HD_ERR_SHAPE,
                    "row[0] is -1");
     assert_refused(hd_matrix_from_triplets(e, HD_I64, 3, 3, 1, j, j, v), HD_ERR_TYPE, "long");
-    assert_refused(hd_matrix_from_ell(e, HD_F64, 3, 3, SIZE_MAX, j, v), HD_ERR_MEMORY, "memory");
+    assert_refused((hd_matrix_from_ell)(e, HD_F64, 3, 3, SIZE_MAX, j, v), HD_ERR_MEMORY, "memory");
 
     hd_matrix *a = keep(hd_matrix_from_dense(e, HD_F64, 1, 3, v));
     hd_matrix *tall = keep(hd_matrix_from_transpose(e, a));

@@ -152,7 +152,8 @@ static void refusals(void **state)
     assert_refused(hd_vector_scale(e, x, hd_complex(1, 2)), HD_ERR_TYPE, "1+2i");
     assert_refused(hd_vector_copy(e, x, c), HD_ERR_TYPE, "complex double");
     assert_refused(hd_vector_copy(e, x, longer), HD_ERR_SHAPE, "5", "4");
-    assert_refused(hd_vector_read_part(e, x, 2, SIZE_MAX, room), HD_ERR_SHAPE, "vector of 4");
+    assert_refused(hd_vector_read_part(e, x, 2, 3, room), HD_ERR_SHAPE, "vector of 4");
+    assert_refused((hd_vector_read_part)(e, x, 2, SIZE_MAX, room), HD_ERR_SHAPE, "vector of 4");
     assert_refused(hd_vector_write(e, x, NULL), HD_ERR_ARGUMENT, "NULL");
     assert_refused(hd_vector_from_selection(e, x, 2, (int32_t[]){0, 4}), HD_ERR_SHAPE, "index[1]");
     if (context)
