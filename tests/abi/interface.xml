@@ -101,6 +101,7 @@
 <elf-symbol name='heddle__hd_event_wait' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
 <elf-symbol name='heddle__hd_event_wrap' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
 <elf-symbol name='heddle__hd_fail' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+<elf-symbol name='heddle__hd_host_check' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
 <elf-symbol name='heddle__hd_image_extent' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
 <elf-symbol name='heddle__hd_image_format' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
 <elf-symbol name='heddle__hd_image_from_description' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -1320,6 +1321,7 @@
 <pointer-type-def type-id='c70478a5' id='acc00501'/>
 <pointer-type-def type-id='3216459f' id='049ff90b'/>
 <pointer-type-def type-id='e9fe15b8' id='1618cd3a'/>
+<pointer-type-def type-id='e5ea220d' id='fbc89ee1'/>
 <pointer-type-def type-id='2483ae62' id='570820d4'/>
 <pointer-type-def type-id='db9c024b' id='b8f2d8a7'/>
 <pointer-type-def type-id='3d25ba5e' id='900ab648'/>
@@ -1518,6 +1520,7 @@
 <var-decl name='heddle__hd_event_wait' type-id='33a7c0e0' mangled-name='heddle__hd_event_wait' visibility='default' elf-symbol-id='heddle__hd_event_wait'/>
 <var-decl name='heddle__hd_event_wrap' type-id='ff310e1f' mangled-name='heddle__hd_event_wrap' visibility='default' elf-symbol-id='heddle__hd_event_wrap'/>
 <var-decl name='heddle__hd_fail' type-id='ddb32aa3' mangled-name='heddle__hd_fail' visibility='default' elf-symbol-id='heddle__hd_fail'/>
+<var-decl name='heddle__hd_host_check' type-id='fbc89ee1' mangled-name='heddle__hd_host_check' visibility='default' elf-symbol-id='heddle__hd_host_check'/>
 <var-decl name='heddle__hd_image_extent' type-id='82bed547' mangled-name='heddle__hd_image_extent' visibility='default' elf-symbol-id='heddle__hd_image_extent'/>
 <var-decl name='heddle__hd_image_format' type-id='57d12595' mangled-name='heddle__hd_image_format' visibility='default' elf-symbol-id='heddle__hd_image_format'/>
 <var-decl name='heddle__hd_image_from_description' type-id='82210149' mangled-name='heddle__hd_image_from_description' visibility='default' elf-symbol-id='heddle__hd_image_from_description'/>
@@ -2947,6 +2950,16 @@
 <function-type id='e9fe15b8'>
 <parameter type-id='7910e6ca'/>
 <parameter type-id='80f4b756'/>
+<return type-id='48b5725f'/>
+</function-type>
+<function-type id='e5ea220d'>
+<parameter type-id='7910e6ca'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='a620720d'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='a620720d'/>
+<parameter type-id='b59d7dce'/>
 <return type-id='48b5725f'/>
 </function-type>
 <function-type id='2483ae62'>
