@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "cli/common/terminal.h"
 
 const struct hd_command *hd_current_command;
@@ -131,32 +130,22 @@ void *hd_cli_allocate(size_t count, size_t size)
     return memory;
 }
 
-char *hd_cli_format(const char *format, ...)
+void *hd_cli_must_have(void *allocated)
 {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    if (length < 0)
+    if (!allocated)
         hd_cli_fail("out of memory");
-    return text;
+    return allocated;
 }
 
 void *hd_cli_grow(void *items, size_t count, size_t size)
 {
     bool full = (count & (count - 1)) == 0; /* the room is always a power of two */
-    if (full && !(items = reallocarray(items, count ? 2 * count : 1, size)))
-        hd_cli_fail("out of memory");
-    return items;
+    return full ? hd_cli_must_have(reallocarray(items, count ? 2 * count : 1, size)) : items;
 }
 
 FILE *hd_cli_text_open(char **text)
 {
-    FILE *out = hd_text_open(text, NULL);
-    if (!out)
-        hd_cli_fail("out of memory");
-    return out;
+    return hd_cli_must_have(hd_text_open(text, NULL));
 }
 
 void hd_cli_text_close(FILE *out)

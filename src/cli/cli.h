@@ -6,6 +6,8 @@
 #include <heddle/heddle.h>
 #include <stdio.h>
 
+#include "base/text.h"
+
 enum hd_exit { HD_EXIT_SUCCESS, HD_EXIT_FAILED, HD_EXIT_WRONG_CALL };
 
 struct hd_command {
@@ -51,7 +53,8 @@ double hd_cli_number(const char *option, const char *text);
 /* These exit if there is no memory. The first gives zeros, and the last makes room for one more
  * item in an array that only it has allocated. */
 void *hd_cli_allocate(size_t count, size_t size);
-__attribute__((format(printf, 1, 2))) char *hd_cli_format(const char *format, ...);
+void *hd_cli_must_have(void *allocated);
+#define hd_cli_format(...) ((char *)hd_cli_must_have(hd_text(__VA_ARGS__)))
 void *hd_cli_grow(void *items, size_t count, size_t size);
 
 /* A stream whose text is stored, to be freed, when it is closed. Both exit without memory. */

@@ -2,7 +2,6 @@
 #include "compiler/support.h"
 
 #include <llvm-c/BitReader.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,16 +20,6 @@ void hd_must_close(FILE *text)
 {
     if (fclose(text) != 0)
         hd_must_have(NULL);
-}
-
-char *hd_text_format(const char *format, ...)
-{
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    return hd_must_have(length < 0 ? NULL : text);
 }
 
 bool hd_text_starts(const char *text, const char *prefix)

@@ -6,6 +6,7 @@
 #include <llvm-c/Core.h>
 #include <stdio.h>
 
+#include "base/text.h"
 #include "base/wire.h"
 
 /* Clang's numbers for spir64. */
@@ -15,7 +16,7 @@ enum hd_address_space { HD_PRIVATE, HD_GLOBAL, HD_CONSTANT, HD_LOCAL, HD_GENERIC
 void *hd_must_have(void *allocated);
 void hd_must_close(FILE *text); /* one of hd_text_open */
 
-__attribute__((format(printf, 1, 2))) char *hd_text_format(const char *format, ...);
+#define hd_text_format(...) ((char *)hd_must_have(hd_text(__VA_ARGS__)))
 
 /* Clang puts a kernel's body in a function of this name followed by the kernel's. */
 #define HD_BODY_PREFIX "__clang_ocl_kern_imp_"

@@ -15,9 +15,7 @@ hd_view hd_view_packed(hd_view view)
 
 size_t hd_view_span(const hd_view *view)
 {
-    if (!view->rows || !view->cols || !view->layers)
-        return 0;
-    return (view->layers - 1) * view->layer_stride + (view->cols - 1) * view->stride + view->rows;
+    return hd_data_span(view->rows, view->cols, view->layers, view->stride, view->layer_stride);
 }
 
 static void move(const hd_view *view, size_t offset, size_t bytes, char *packed, bool packs)
